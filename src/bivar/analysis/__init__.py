@@ -1,0 +1,1 @@
+"""What needs the rows again, and not only their sums."""

@@ -1,0 +1,1 @@
+"""Sums, Moments and the formulas over them. No input or output."""

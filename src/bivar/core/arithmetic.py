@@ -1,0 +1,78 @@
+"""The last step of every formula: a division or a square root, rounded once.
+
+Each function takes exact rationals (one fit) or float arrays (many fits). Both follow IEEE rules:
+0/0 is NaN, and any other number over 0 is infinite.
+"""
+
+import math
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Exact: TypeAlias = Fraction | int
+Value: TypeAlias = Any  # An exact rational, or an array with one element for each fit.
+
+_ROOT_BITS = 56  # A float's 53, and enough beyond them to round correctly.
+
+
+def quotient(top: Value, bottom: Value = 1) -> Any:
+    """top / bottom as the nearest float.
+
+    >>> quotient(Fraction(1, 10), 3)
+    0.03333333333333333
+    """
+    if isinstance(top, np.ndarray) or isinstance(bottom, np.ndarray):
+        with np.errstate(all="ignore"):
+            return top / bottom
+    return _divide(top.numerator * bottom.denominator, top.denominator * bottom.numerator)
+
+
+def root(top: Value, bottom: Value = 1) -> Any:
+    """√(top / bottom) as the nearest float, even where top / bottom is beyond a float's range.
+
+    >>> root(10**400, 4)
+    5e+199
+    """
+    if isinstance(top, np.ndarray) or isinstance(bottom, np.ndarray):
+        with np.errstate(all="ignore"):
+            return np.sqrt(top / bottom)
+    return _root(top.numerator * bottom.denominator, top.denominator * bottom.numerator)
+
+
+def over_root(top: Value, bottom: Value, under: Value = 1) -> Any:
+    """top / √(bottom / under) as the nearest float: the shape of r, and of t."""
+    if isinstance(top, np.ndarray):
+        with np.errstate(all="ignore"):
+            return top / np.sqrt(bottom / under)
+    size = _root(
+        top.numerator**2 * under.numerator * bottom.denominator,
+        top.denominator**2 * under.denominator * bottom.numerator,
+    )
+    return -size if top.numerator < 0 else size
+
+
+def plain(value: Any) -> Any:
+    """A NumPy scalar as a Python float; an array as it is."""
+    return value if isinstance(value, np.ndarray) and value.ndim else float(value)
+
+
+def _divide(top: int, bottom: int) -> float:
+    try:
+        return top / bottom
+    except (ZeroDivisionError, OverflowError):
+        if top == 0:
+            return math.nan
+        return -math.inf if (top < 0) != (bottom < 0) else math.inf
+
+
+def _root(top: int, bottom: int) -> float:
+    if top == 0 or bottom == 0:
+        return _divide(top, bottom)
+    shift = max(0, _ROOT_BITS + 1 - (top.bit_length() - bottom.bit_length()) // 2)
+    square, remainder = divmod(top << 2 * shift, bottom)
+    whole = math.isqrt(square)
+    # An inexact root is made odd, so that it is never mistaken for a tie when it is rounded.
+    return _divide(whole | (remainder != 0 or whole * whole != square), 1 << shift)

@@ -1,0 +1,114 @@
+"""All that a straight line needs to know about its rows."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeAlias
+
+from bivar.core.arithmetic import Exact
+
+Range: TypeAlias = tuple[Fraction, Fraction]
+
+_ZERO = Fraction(0)
+
+
+@dataclass(frozen=True)
+class Sums:
+    """n, the total weight, the five weighted sums and both ranges, as rationals.
+
+    `+` merges exactly, so neither the order of the parts nor their grouping changes the whole.
+    `rounded` says that some part came from the kernel, whose sums have about 30 digits.
+    """
+
+    n: int = 0
+    weight: Fraction = _ZERO
+    sum_x: Fraction = _ZERO
+    sum_y: Fraction = _ZERO
+    sum_xx: Fraction = _ZERO
+    sum_xy: Fraction = _ZERO
+    sum_yy: Fraction = _ZERO
+    x_range: Range | None = None
+    y_range: Range | None = None
+    dropped: int = 0
+    rounded: bool = False
+
+    def __add__(self, other: "Sums") -> "Sums":
+        return Sums(
+            self.n + other.n,
+            self.weight + other.weight,
+            self.sum_x + other.sum_x,
+            self.sum_y + other.sum_y,
+            self.sum_xx + other.sum_xx,
+            self.sum_xy + other.sum_xy,
+            self.sum_yy + other.sum_yy,
+            _union(self.x_range, other.x_range),
+            _union(self.y_range, other.y_range),
+            self.dropped + other.dropped,
+            self.rounded or other.rounded,
+        )
+
+    def shifted(self, x_by: Exact, y_by: Exact) -> "Sums":
+        """The sums of the same rows with a constant added to each x, and another to each y."""
+        if not (x_by or y_by):
+            return self
+        sum_x, sum_y = self.sum_x + x_by * self.weight, self.sum_y + y_by * self.weight
+        return Sums(
+            self.n,
+            self.weight,
+            sum_x,
+            sum_y,
+            self.sum_xx + x_by * (self.sum_x + sum_x),
+            self.sum_xy + x_by * self.sum_y + y_by * sum_x,
+            self.sum_yy + y_by * (self.sum_y + sum_y),
+            _moved(self.x_range, 1, x_by),
+            _moved(self.y_range, 1, y_by),
+            self.dropped,
+            self.rounded,
+        )
+
+    def scaled(self, x_by: Exact, y_by: Exact, weight_by: Exact = 1) -> "Sums":
+        """The sums of the same rows with each x, y and weight multiplied by a constant."""
+        if x_by == y_by == weight_by == 1:
+            return self
+        weighted_x, weighted_y = weight_by * x_by, weight_by * y_by
+        return Sums(
+            self.n,
+            self.weight * weight_by,
+            self.sum_x * weighted_x,
+            self.sum_y * weighted_y,
+            self.sum_xx * weighted_x * x_by,
+            self.sum_xy * weighted_x * y_by,
+            self.sum_yy * weighted_y * y_by,
+            _moved(self.x_range, x_by, 0),
+            _moved(self.y_range, y_by, 0),
+            self.dropped,
+            self.rounded,
+        )
+
+    def swapped(self) -> "Sums":
+        """The sums with x and y in each other's place."""
+        return Sums(
+            self.n,
+            self.weight,
+            self.sum_y,
+            self.sum_x,
+            self.sum_yy,
+            self.sum_xy,
+            self.sum_xx,
+            self.y_range,
+            self.x_range,
+            self.dropped,
+            self.rounded,
+        )
+
+
+def _union(first: Range | None, second: Range | None) -> Range | None:
+    if first is None or second is None:
+        return first or second
+    return min(first[0], second[0]), max(first[1], second[1])
+
+
+def _moved(ends: Range | None, scale: Exact, shift: Exact) -> Range | None:
+    if ends is None:
+        return None
+    low, high = sorted(end * scale + shift for end in ends)
+    return low, high

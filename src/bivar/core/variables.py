@@ -1,0 +1,72 @@
+"""What a column of numbers stands for: its name and, for times, its clock."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta, tzinfo
+from fractions import Fraction
+from typing import Literal
+
+from bivar.core.arithmetic import Exact
+from bivar.core.errors import BivarError
+
+_DAY = 86_400
+_YEAR = Fraction(36_525, 100) * _DAY
+
+SECONDS_PER = {
+    "nanosecond": Fraction(1, 10**9),
+    "microsecond": Fraction(1, 10**6),
+    "millisecond": Fraction(1, 10**3),
+    "second": Fraction(1),
+    "minute": Fraction(60),
+    "hour": Fraction(3600),
+    "day": Fraction(_DAY),
+    "week": Fraction(7 * _DAY),
+    "month": _YEAR / 12,
+    "year": _YEAR,
+}
+EPOCH = datetime(1970, 1, 1)
+
+
+@dataclass(frozen=True)
+class Clock:
+    """How times became numbers: as a count of `per`, since 1970-01-01 unless they are durations.
+
+    Times with a zone count from 1970-01-01 UTC, and are shown in their zone.
+    """
+
+    kind: Literal["date", "datetime", "duration"]
+    zone: tzinfo | None = None
+    per: str = "second"
+
+    def time(self, number: Exact | float) -> date | datetime | timedelta:
+        """The time that a number stands for, to the microsecond."""
+        try:
+            span = timedelta(microseconds=round(Fraction(number) * SECONDS_PER[self.per] * 10**6))
+            if self.kind == "duration":
+                return span
+            moment = EPOCH + span
+            if self.zone:
+                return moment.replace(tzinfo=UTC).astimezone(self.zone)
+        except OverflowError:
+            raise BivarError("That time is outside the years 1 to 9999.") from None
+        return moment.date() if self.kind == "date" and not span % timedelta(days=1) else moment
+
+
+@dataclass(frozen=True)
+class Variable:
+    """One of the two variables, without its values."""
+
+    name: str
+    clock: Clock | None = None
+
+    def value(self, number: Exact | float) -> float | date | datetime | timedelta:
+        """A number as the user knows it: a time where the variable has a clock."""
+        return self.clock.time(number) if self.clock else float(number)
+
+    @property
+    def measure(self) -> str:
+        """What the variable's numbers count, as it stands in an equation."""
+        if self.clock is None:
+            return self.name
+        if self.clock.kind == "duration":
+            return f"({self.name} in {self.clock.per}s)"
+        return f"({self.name} in {self.clock.per}s since 1970-01-01)"

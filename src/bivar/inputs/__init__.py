@@ -1,0 +1,1 @@
+"""Files, text, sequences and frames to Pairs."""

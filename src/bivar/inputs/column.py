@@ -1,0 +1,105 @@
+"""One variable's values, in the one form that every engine reads."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Protocol
+
+import numpy as np
+
+from bivar.core.arithmetic import Array, Exact, quotient
+from bivar.core.variables import SECONDS_PER, Clock, Variable
+
+_ONE = Fraction(1)
+
+
+class Sliceable(Protocol):
+    """An array, or a frame's column that becomes an array a slice at a time."""
+
+    def __len__(self) -> int: ...
+    def __getitem__(self, rows: slice, /) -> Array: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Each number is `values[i] * unit`, exactly.
+
+    `values` are floats of up to 64 bits, NumPy integers, or Python integers in an object array.
+    So typed decimals are integers with a unit such as 1/100, and times are ticks with their
+    length as the unit. A value is missing where it is NaN, or where `missing` is true.
+    """
+
+    name: str
+    values: Sliceable
+    missing: Sliceable | None = None
+    unit: Fraction = _ONE
+    clock: Clock | None = None
+    notes: tuple[str, ...] = ()  # How its cells were read, where that was not obvious.
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def variable(self) -> Variable:
+        """The name and clock alone."""
+        return Variable(self.name, self.clock)
+
+    def per(self, per: str) -> "Column":
+        """Times counted in days, hours or another unit; plain numbers as they are."""
+        if self.clock is None:
+            return self
+        unit = self.unit * SECONDS_PER[self.clock.per] / SECONDS_PER[per]
+        return replace(self, unit=unit, clock=replace(self.clock, per=per))
+
+    def absent(self) -> Array:
+        """True for each missing value."""
+        values = self.values[:]
+        absent = np.isnan(values) if values.dtype.kind == "f" else np.zeros(len(values), bool)
+        return absent if self.missing is None else absent | self.missing[:]
+
+    def take(self, rows: slice | Array) -> "Column":
+        """Some of the rows, in memory: by slice, by mask or by position."""
+
+        def taken(whole: Sliceable) -> Array:
+            return whole[rows] if isinstance(rows, slice) else whole[:][rows]
+
+        missing = None if self.missing is None else taken(self.missing)
+        return replace(self, values=taken(self.values), missing=missing)
+
+    def exact(self) -> list[Fraction]:
+        """The numbers as rationals. None may be missing."""
+        return [Fraction(value) * self.unit for value in self.values[:].tolist()]
+
+    def floats(self, origin: Exact = 0) -> Array:
+        """The numbers less an origin, as float64 with NaN for the missing.
+
+        The origin is subtracted before rounding, so timestamps about their mean keep their digits.
+        """
+        values = self.values[:]
+        start = origin / self.unit
+        if values.dtype.kind == "O":
+            top, bottom = start.numerator, start.denominator
+            unit = self.unit / bottom
+            scaled = ((value * bottom - top) * unit.numerator for value in values.tolist())
+            result = np.array([quotient(value, unit.denominator) for value in scaled], float)
+        else:
+            result = _differences(values, start)
+            if self.unit != 1:
+                result = result * float(self.unit.numerator) / float(self.unit.denominator)
+        return result if self.missing is None else np.where(self.missing[:], np.nan, result)
+
+
+def split_integers(values: Array) -> tuple[Array, Array]:
+    """64-bit integers as two float arrays that add up to them exactly."""
+    low = values & values.dtype.type(0x7FF)
+    return (values - low).astype(float), low.astype(float)
+
+
+def _differences(values: Array, start: Fraction) -> Array:
+    if not start:
+        return values.astype(float, copy=False)
+    near = quotient(start)
+    rest = quotient(start - Fraction(near))
+    if values.dtype.kind in "iu" and values.dtype.itemsize == 8:
+        high, low = split_integers(values)
+        return np.asarray((high - near) + low - rest)
+    return np.asarray(values.astype(float, copy=False) - near - rest)

@@ -1,0 +1,92 @@
+"""Two columns side by side, with their weights and the numbers of their rows."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bivar.core.arithmetic import Array
+from bivar.core.errors import BivarError, quoted
+from bivar.inputs.column import Column
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs:
+    """The rows of a fit, missing ones included. Arrays are referred to, never copied."""
+
+    x: Column
+    y: Column
+    weights: Column | None = None
+    row_numbers: Array | range | None = None  # As the user finds them; None counts from 1.
+    row_word: str = "row"  # "line" in a text file.
+    notes: tuple[str, ...] = ()  # How the table was read, where that was not obvious.
+
+    def __post_init__(self) -> None:
+        for column in self.columns[1:]:
+            if len(column) != len(self.x):
+                raise BivarError(
+                    f"{quoted(self.x.name)} has {len(self.x):,} values but {quoted(column.name)} "
+                    f"has {len(column):,}. Give one of each for every pair."
+                )
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        """x, y and, where there are any, the weights."""
+        return (self.x, self.y) if self.weights is None else (self.x, self.y, self.weights)
+
+    @property
+    def numbers(self) -> Array | range:
+        """The number by which the user knows each row."""
+        return range(1, len(self) + 1) if self.row_numbers is None else self.row_numbers
+
+    def place(self, position: int) -> str:
+        """A row as messages name it, such as "line 7"."""
+        return f"{self.row_word} {self.numbers[position]}"
+
+    def take(self, rows: slice | Array) -> "Pairs":
+        """Some of the rows, each keeping its number: by slice, by mask or by position."""
+        numbers = self.numbers
+        if isinstance(rows, slice):
+            numbers = numbers[rows]
+        elif isinstance(numbers, range):
+            positions = np.flatnonzero(rows) if rows.dtype == bool else rows
+            numbers = numbers.start + numbers.step * positions
+        else:
+            numbers = numbers[rows]
+        weights = None if self.weights is None else self.weights.take(rows)
+        x, y = self.x.take(rows), self.y.take(rows)
+        return Pairs(x, y, weights, numbers, self.row_word, self.notes)
+
+    def swapped(self) -> "Pairs":
+        """The same rows with x and y in each other's place."""
+        return replace(self, x=self.y, y=self.x)
+
+    def usable(self) -> Array:
+        """True for each row that a fit uses. Infinity and negative weights are refused."""
+        for column in self.columns:
+            if (values := column.values[:]).dtype.kind == "f":
+                self._refuse(
+                    np.isinf(values), column, "is infinite", "Correct it, or leave it empty."
+                )
+        usable = ~(self.x.absent() | self.y.absent())
+        if self.weights is not None:
+            weights = self.weights.values[:]
+            remedy = "A weight is 1 / variance: 0 or more."
+            self._refuse(weights < 0, self.weights, "is negative", remedy)
+            usable &= ~self.weights.absent() & (weights != 0)
+        return usable
+
+    def complete(self) -> "Pairs":
+        """The rows that a fit uses, in memory."""
+        whole = self.take(slice(None))
+        usable = whole.usable()
+        return whole if usable.all() else whole.take(usable)
+
+    def _refuse(self, bad: Array, column: Column, fault: str, remedy: str) -> None:
+        if column.missing is not None:
+            bad = bad & ~column.missing[:]
+        if bad.any():
+            place = self.place(int(bad.argmax()))
+            raise BivarError(f"{quoted(column.name)} {fault} at {place}. {remedy}")

@@ -1,0 +1,47 @@
+"""What a file, a frame and a dict of columns have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from bivar.core.arithmetic import Array
+from bivar.inputs.column import Column
+from bivar.inputs.pairs import Pairs
+
+if TYPE_CHECKING:
+    import narwhals as nw
+
+Progress: TypeAlias = Callable[[float], None]  # Told the share of the input read so far.
+
+
+class Table(ABC):
+    """Named columns, each read only when it is asked for, so junk in the others does no harm."""
+
+    names: Sequence[str]  # Distinct, and none is empty.
+    row_numbers: Array | range | None = None
+    row_word: str = "row"
+    notes: tuple[str, ...] = ()
+    large: bool = False  # Too large to hold: read it through `batches`.
+    backend: Any = "polars"  # The kind of frame that results come back as.
+
+    @abstractmethod
+    def numeric_names(self) -> list[str]:
+        """The columns that hold numbers or times."""
+
+    @abstractmethod
+    def column(self, name: str) -> Column:
+        """One column's numbers or times."""
+
+    @abstractmethod
+    def labels(self, name: str) -> "nw.Series[Any]":
+        """One column as it stands, to name groups by. Missing labels are null."""
+
+    def batches(self, names: Sequence[str], progress: Progress | None = None) -> Iterator["Table"]:
+        """The rows in order, in parts that fit in memory and have at least these columns."""
+        yield self
+
+    def pairs(self, x: str, y: str, weights: str | None = None) -> Pairs:
+        """The named columns side by side."""
+        weights_column = None if weights is None else self.column(weights)
+        columns = self.column(x), self.column(y), weights_column
+        return Pairs(*columns, self.row_numbers, self.row_word, self.notes)

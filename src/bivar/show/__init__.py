@@ -1,0 +1,1 @@
+"""Number formats, wording, documents and charts. No statistic is computed here."""

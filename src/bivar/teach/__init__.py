@@ -1,0 +1,1 @@
+"""Worked solutions, the solver, marking and practice sheets."""

@@ -1,0 +1,1 @@
+"""The local web app: HTTP in, documents and charts out."""
