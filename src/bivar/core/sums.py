@@ -1,12 +1,13 @@
 """All that a straight line needs to know about its rows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
 
 from bivar.core.arithmetic import Exact
 
-Range: TypeAlias = tuple[Fraction, Fraction]
+Range: TypeAlias = tuple[Exact | float, Exact | float]  # Python compares all three exactly.
 
 _ZERO = Fraction(0)
 
@@ -30,6 +31,25 @@ class Sums:
     y_range: Range | None = None
     dropped: int = 0
     rounded: bool = False
+    weighted: bool = False
+
+    @staticmethod
+    def of_integers(
+        n: int,
+        totals: Sequence[int],
+        ranges: tuple[Range, Range],
+        exponents: Sequence[int] = (0, 0, 0),
+        dropped: int = 0,
+        rounded: bool = False,
+    ) -> "Sums":
+        """From Σw, Σwx, Σwy, Σwx², Σwxy and Σwy², with x, y and w in units of powers of two."""
+        x, y, w = exponents
+        powers = w, w + x, w + y, w + x + x, w + x + y, w + y + y
+        weight, sum_x, sum_y, sum_xx, sum_xy, sum_yy = (
+            Fraction(total << power) if power >= 0 else Fraction(total, 1 << -power)
+            for total, power in zip(totals, powers, strict=True)
+        )
+        return Sums(n, weight, sum_x, sum_y, sum_xx, sum_xy, sum_yy, *ranges, dropped, rounded)
 
     def __add__(self, other: "Sums") -> "Sums":
         return Sums(
@@ -44,6 +64,7 @@ class Sums:
             _union(self.y_range, other.y_range),
             self.dropped + other.dropped,
             self.rounded or other.rounded,
+            self.weighted or other.weighted,
         )
 
     def shifted(self, x_by: Exact, y_by: Exact) -> "Sums":
@@ -63,6 +84,7 @@ class Sums:
             _moved(self.y_range, 1, y_by),
             self.dropped,
             self.rounded,
+            self.weighted,
         )
 
     def scaled(self, x_by: Exact, y_by: Exact, weight_by: Exact = 1) -> "Sums":
@@ -82,6 +104,7 @@ class Sums:
             _moved(self.y_range, y_by, 0),
             self.dropped,
             self.rounded,
+            self.weighted,
         )
 
     def swapped(self) -> "Sums":
@@ -98,6 +121,7 @@ class Sums:
             self.x_range,
             self.dropped,
             self.rounded,
+            self.weighted,
         )
 
 
@@ -110,5 +134,5 @@ def _union(first: Range | None, second: Range | None) -> Range | None:
 def _moved(ends: Range | None, scale: Exact, shift: Exact) -> Range | None:
     if ends is None:
         return None
-    low, high = sorted(end * scale + shift for end in ends)
+    low, high = sorted(Fraction(end) * scale + shift for end in ends)
     return low, high

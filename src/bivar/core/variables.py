@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, timedelta, tzinfo
 from fractions import Fraction
 from typing import Literal
 
-from bivar.core.arithmetic import Exact
+from bivar.core.arithmetic import Exact, quotient
 from bivar.core.errors import BivarError
 
 _DAY = 86_400
@@ -60,7 +60,7 @@ class Variable:
 
     def value(self, number: Exact | float) -> float | date | datetime | timedelta:
         """A number as the user knows it: a time where the variable has a clock."""
-        return self.clock.time(number) if self.clock else float(number)
+        return self.clock.time(number) if self.clock else quotient(Fraction(number))
 
     @property
     def measure(self) -> str:

@@ -19,6 +19,7 @@ class Pairs:
     row_numbers: Array | range | None = None  # As the user finds them; None counts from 1.
     row_word: str = "row"  # "line" in a text file.
     notes: tuple[str, ...] = ()  # How the table was read, where that was not obvious.
+    from_file: bool = False
 
     def __post_init__(self) -> None:
         for column in self.columns[1:]:
@@ -57,7 +58,13 @@ class Pairs:
             numbers = numbers[rows]
         weights = None if self.weights is None else self.weights.take(rows)
         x, y = self.x.take(rows), self.y.take(rows)
-        return Pairs(x, y, weights, numbers, self.row_word, self.notes)
+        return Pairs(x, y, weights, numbers, self.row_word, self.notes, self.from_file)
+
+    def per(self, per: str) -> "Pairs":
+        """The same rows with times counted in days, hours or another unit."""
+        if self.x.clock is None and self.y.clock is None:
+            return self
+        return replace(self, x=self.x.per(per), y=self.y.per(per))
 
     def swapped(self) -> "Pairs":
         """The same rows with x and y in each other's place."""

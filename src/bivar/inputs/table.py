@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from bivar.core.arithmetic import Array
 from bivar.inputs.column import Column
@@ -11,6 +11,7 @@ from bivar.inputs.pairs import Pairs
 if TYPE_CHECKING:
     import narwhals as nw
 
+Outcome = TypeVar("Outcome")
 Progress: TypeAlias = Callable[[float], None]  # Told the share of the input read so far.
 
 
@@ -21,7 +22,9 @@ class Table(ABC):
     row_numbers: Array | range | None = None
     row_word: str = "row"
     notes: tuple[str, ...] = ()
+    from_file: bool = True
     large: bool = False  # Too large to hold: read it through `batches`.
+    progress: Progress | None = None  # Set by whoever wants to watch `gather`.
     backend: Any = "polars"  # The kind of frame that results come back as.
 
     @abstractmethod
@@ -40,8 +43,13 @@ class Table(ABC):
         """The rows in order, in parts that fit in memory and have at least these columns."""
         yield self
 
+    def gather(self, work: Callable[["Table"], Outcome], names: Sequence[str]) -> Iterator[Outcome]:
+        """`work` on each batch, in order. On a cluster it runs where the rows are, so it must be
+        picklable, and should return something small."""
+        return map(work, self.batches(names, self.progress))
+
     def pairs(self, x: str, y: str, weights: str | None = None) -> Pairs:
         """The named columns side by side."""
         weights_column = None if weights is None else self.column(weights)
         columns = self.column(x), self.column(y), weights_column
-        return Pairs(*columns, self.row_numbers, self.row_word, self.notes)
+        return Pairs(*columns, self.row_numbers, self.row_word, self.notes, self.from_file)

@@ -1,0 +1,5 @@
+"""`python -m bivar`."""
+
+from bivar.cli.main import run
+
+run()

@@ -1,0 +1,45 @@
+"""`bivar.fit`."""
+
+from typing import Any, Unpack
+
+from bivar.api.fitted import Fit
+from bivar.api.origin import Origin
+from bivar.api.settings import inference_of, input_files, time_unit
+from bivar.engines.summing import sums_of
+from bivar.inputs.sources import Reading, backend_of, optional_table, pairs_of
+
+
+def fit(
+    x: Any = None,
+    y: Any = None,
+    *,
+    data: Any = None,
+    weights: Any = None,
+    through_origin: bool = False,
+    level: float = 0.95,
+    alternative: str = "two-sided",
+    null_slope: Any = 0,
+    per: str = "day",
+    divisor: str = "n-1",
+    **reading: Unpack[Reading],
+) -> Fit:
+    """Fit y = intercept + slope × x by least squares.
+
+    x, y and `weights` are sequences, arrays or Series. With `data` (a frame, a dict of columns or
+    a file's path) they are column names. Pairs with a missing value are dropped and counted.
+
+    `weights` are inverse variances. `level` is that of every interval. `alternative` ("two-sided",
+    "less" or "greater") and `null_slope` set the slope's test. `per` is the unit in which times
+    are counted. `divisor` ("n-1" or "n") is that of the SDs and the covariance. `sheet`,
+    `header`, `decimal`, `day_first` and `missing` say how to read a file.
+
+    >>> line = fit([1, 2, 3, 4, 5], [2, 5, 4, 9, 10])
+    >>> line.slope, line.intercept, line.r
+    (2.0, 0.0, 0.9325048082403138)
+    """
+    inference, unit = inference_of(level, alternative, null_slope), time_unit(per)
+    table = optional_table(data, **reading)
+    pairs = pairs_of(x, y, weights, table).per(unit)
+    origin = Origin(pairs, backend_of(table, x), input_files(data))
+    variables = pairs.x.variable, pairs.y.variable
+    return Fit.of(sums_of(pairs), *variables, inference, through_origin, divisor, origin)

@@ -1,0 +1,27 @@
+"""Keywords that several functions share, checked and put in the core's terms."""
+
+import os
+from typing import Any
+
+from bivar.core.errors import require_choice
+from bivar.core.inference import Inference
+from bivar.core.variables import SECONDS_PER
+from bivar.inputs.exact_numbers import exact_option
+
+
+def inference_of(level: float, alternative: str, null_slope: Any = 0) -> Inference:
+    """The level and the hypotheses."""
+    exact = null_slope if type(null_slope) is int else exact_option(null_slope, "null_slope")
+    return Inference(level, alternative, exact)
+
+
+def time_unit(per: str) -> str:
+    """A unit of time, given in the singular or the plural."""
+    per = per.removesuffix("s") if isinstance(per, str) else per
+    require_choice("per", per, SECONDS_PER)
+    return per
+
+
+def input_files(data: Any) -> tuple[str, ...]:
+    """The path or glob that `data` is, if it is one: no result is ever saved over it."""
+    return (os.path.abspath(data),) if isinstance(data, str | os.PathLike) else ()  # noqa: PTH100

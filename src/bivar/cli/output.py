@@ -1,0 +1,82 @@
+"""Where a result goes, and in which format."""
+
+import json
+import os
+import shutil
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from bivar.core.errors import BivarError, quoted, require_choice
+from bivar.core.records import json_value
+from bivar.show import document
+from bivar.show.blocks import Block
+from bivar.show.document import Document
+from bivar.show.renderers.text import WIDTH
+from bivar.show.saving import require_writable, save
+
+FORMAT_OF = document.FORMAT_OF | {".json": "json", ".csv": "csv", ".parquet": "parquet"}
+
+
+@dataclass(frozen=True)
+class Destination:
+    """Standard output or a file. It is checked before any work is done."""
+
+    format: str
+    path: Path | None
+    digits: int
+    inputs: Sequence[str]
+
+    @classmethod
+    def of(
+        cls, format: str | None, path: Path | None, digits: int, *inputs: str | None
+    ) -> "Destination":
+        """From --format, -o and --digits, and the files that must not be overwritten."""
+        read = [_STANDARD_INPUT if name == "-" else name for name in inputs if name]
+        if path is not None:
+            require_writable(path, read)
+            if not (format := format or FORMAT_OF.get(path.suffix.lower())):
+                raise BivarError(
+                    f"{quoted(path, 200)} names no format. End it with one of "
+                    f"{', '.join(FORMAT_OF)}, or add --format."
+                )
+        require_choice("--format", format or "text", dict.fromkeys(FORMAT_OF.values()))
+        Document([], digits)
+        return cls(format or "text", path, digits, read)
+
+    @property
+    def is_terminal(self) -> bool:
+        """Whether a person is reading the text as it is printed."""
+        return self.format == "text" and self.path is None and sys.stdout.isatty()
+
+    def write(self, blocks: Callable[[], Sequence[Block]], values: Callable[[], Any]) -> None:
+        """A result as a document, or as JSON. Only the one that is wanted is made."""
+        if self.format == "json":
+            self.write_text(json.dumps(json_value(values()), indent=2, allow_nan=False))
+        elif self.format in document.FORMATS:
+            self.write_document(blocks())
+        else:
+            raise BivarError(f"This result is no table, so it has no {self.format} form. Try json.")
+
+    def write_document(self, blocks: Sequence[Block]) -> None:
+        """Blocks in the chosen format."""
+        whole = Document(blocks, self.digits, self.inputs)
+        if self.path is not None:
+            whole.save(self.path, self.format)
+        elif self.is_terminal:
+            width = min(max(shutil.get_terminal_size().columns, 40), WIDTH)
+            print(whole.text(width, colour=not os.environ.get("NO_COLOR")))
+        else:
+            print(whole.render(self.format))
+
+    def write_text(self, text: str) -> None:
+        """Text that is already in the chosen format."""
+        if self.path is None:
+            print(text)
+        else:
+            save(self.path, text + "\n", self.inputs)
+
+
+_STANDARD_INPUT = "/dev/stdin"  # The same file as the input, when that is redirected from one.

@@ -1,0 +1,25 @@
+"""The command's data: a file, standard input, or typed lists."""
+
+import sys
+from typing import Any
+
+from bivar.core.errors import BivarError
+from bivar.inputs.reading import ReadOptions, read_bytes, read_file, read_list
+from bivar.inputs.sources import DictTable
+from bivar.inputs.table import Table
+
+
+def source_table(file: str | None, xs: str | None, ys: str | None, options: ReadOptions) -> Table:
+    """The one table that the arguments name."""
+    if file is not None and (xs, ys) != (None, None):
+        raise BivarError("Give a file or --xs and --ys, not both.")
+    if file == "-":
+        return read_bytes(sys.stdin.buffer.read(), options, "standard input")
+    if file is not None:
+        return read_file(file, options)
+    if xs is None or ys is None:
+        raise BivarError(
+            'Give a file, - for standard input, or both --xs "1 2 3" and --ys "2 4 5".'
+        )
+    columns: dict[str, Any] = {"x": read_list(xs, "x", options), "y": read_list(ys, "y", options)}
+    return DictTable(columns)

@@ -1,0 +1,196 @@
+"""One fitted line, as far as its sums can tell."""
+
+import math
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any, Self
+
+from bivar.core.arithmetic import Exact, quotient
+from bivar.core.errors import BivarError, quoted, require_choice
+from bivar.core.formulas import QUANTITIES, Formulas
+from bivar.core.inference import Inference
+from bivar.core.moments import Moments
+from bivar.core.records import Notice, Prediction, json_value
+from bivar.core.sums import Range, Sums
+from bivar.core.variables import Variable
+
+DIVISORS = ("n-1", "n")
+_KERNEL_FLOOR = Fraction(1, 10**18)  # Of 1 − r². Below it, the kernel's errors lose digits fast.
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Line(Formulas[float]):
+    """The formulas over one set of exact Sums, with the variables that they describe."""
+
+    sums: Sums
+    x: Variable
+    y: Variable
+
+    @classmethod
+    def of(
+        cls,
+        sums: Sums,
+        x: Variable,
+        y: Variable,
+        inference: Inference,
+        through_origin: bool = False,
+        divisor: str = "n-1",
+        *more: Any,
+    ) -> Self:
+        """The least-squares line, or an error that says why there is none."""
+        require_choice("divisor", divisor, DIVISORS)
+        if sums.n < 2:
+            found = "there is 1" if sums.n else "there are none"
+            dropped = f" after dropping {sums.dropped:,} incomplete" if sums.dropped else ""
+            raise BivarError(f"A line needs at least 2 pairs, and {found}{dropped}. Add more.")
+        moments = Moments.of(sums)
+        line = Moments.of(sums, through_origin=True) if through_origin else moments
+        if not line.sxx:
+            raise BivarError(
+                f"{quoted(x.name)} is constant ({x.value(moments.mean_x)} in every row), so no "
+                "line exists. Use data with at least two different values of x."
+            )
+        return cls(moments, line, inference, divisor, sums, x, y, *more)
+
+    @property
+    def x_name(self) -> str:
+        """The name of x."""
+        return self.x.name
+
+    @property
+    def y_name(self) -> str:
+        """The name of y."""
+        return self.y.name
+
+    @property
+    def dropped(self) -> int:
+        """The rows left out for a missing value or a weight of 0."""
+        return self.sums.dropped
+
+    @property
+    def level(self) -> float:
+        """The level of every interval."""
+        return float(self.inference.level)
+
+    @property
+    def through_origin(self) -> bool:
+        """Whether the intercept was fixed at 0."""
+        return self.line.through_origin
+
+    @property
+    def weighted(self) -> bool:
+        """Whether the rows have weights."""
+        return self.sums.weighted
+
+    @property
+    def x_range(self) -> tuple[Fraction, Fraction]:
+        """The least and the greatest x."""
+        return _exact(self.sums.x_range)
+
+    @property
+    def y_range(self) -> tuple[Fraction, Fraction]:
+        """The least and the greatest y."""
+        return _exact(self.sums.y_range)
+
+    @property
+    def exact_slope(self) -> Fraction:
+        """The slope before it is rounded to a float."""
+        return Fraction(self.line.sxy, self.line.sxx)
+
+    @property
+    def exact_intercept(self) -> Fraction:
+        """The intercept before it is rounded to a float."""
+        return Fraction(self.line.intercept)
+
+    @property
+    def f_p_value(self) -> float:
+        """The p-value of F: the two-sided test of a slope of 0, whatever the hypotheses."""
+        return float(Inference().p_value(math.sqrt(self.f), self.df))
+
+    @property
+    def zero_is_near(self) -> bool:
+        """Whether x = 0 is close enough to the data for the intercept to mean something."""
+        low, high = self.x_range
+        return low - (high - low) / 10 <= 0 <= high + (high - low) / 10
+
+    def covers(self, x: Exact) -> bool:
+        """Whether x is within the observed values, or is the same float as one of their ends."""
+        low, high = self.x_range
+        near = quotient(x)
+        at_an_end = abs(near) < 2**53 and near in (quotient(low), quotient(high))
+        return low <= x <= high or at_an_end
+
+    def prediction(self, x: Exact, weight: Exact = 1) -> Prediction:
+        """The prediction at an exact x, for a new observation of the given weight."""
+        y = self.fitted(x)
+        return Prediction(
+            self.x.value(x),
+            y,
+            self.inference.interval(y, self.fitted_se(x), self.df),
+            self.inference.interval(y, self.fitted_se(x, Fraction(1, weight)), self.df),
+            not self.covers(x),
+        )
+
+    def bands(self, low: Exact, high: Exact, count: int = 33) -> list[Prediction]:
+        """Predictions at evenly spaced x, for drawing. Each keeps its x as an exact number."""
+        places = (low + (high - low) * Fraction(step, count - 1) for step in range(count))
+        return [replace(self.prediction(x), x=x) for x in places]
+
+    @property
+    def warnings(self) -> list[Notice]:
+        """Why any quantity is undefined, and what else a reader must know."""
+        moments, line = self.moments, self.line
+        perfect = self.df > 0 and line.syy and not line.residual_ss
+        blurred = self.sums.rounded and line.residual_ss < line.syy * _KERNEL_FLOOR
+        sizes = self.slope, self.intercept, self.sxx, self.syy, self.total_ss
+        exact_sizes = line.sxy, line.intercept, moments.sxx, moments.syy, line.syy
+        lost = any(
+            exact and abs(size) in (0, math.inf)
+            for size, exact in zip(sizes, exact_sizes, strict=True)
+        )
+        applies = {
+            "constant_y": not moments.syy,
+            "constant_x": not moments.sxx,
+            "two_points": self.df == 0,
+            "few_points": self.df > 0 and self.n < 4,
+            "perfect_fit": perfect,
+            "near_perfect_fit": blurred and not perfect,
+            "through_origin": self.through_origin,
+            "out_of_range": lost,
+        }
+        return [Notice(code, _WARNINGS[code]) for code, holds in applies.items() if holds]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every quantity and setting as JSON values, with None for what is undefined."""
+        names = ("x_name", "y_name", "n", "dropped", *QUANTITIES, "level", "through_origin")
+        clock = self.x.clock or self.y.clock
+        settings = {
+            "alternative": self.inference.alternative,
+            "null_slope": Fraction(self.inference.null_slope),
+            "divisor": self.divisor,
+            "per": clock.per if clock else None,
+            "warnings": self.warnings,
+        }
+        return dict(json_value({name: getattr(self, name) for name in names} | settings))
+
+
+def _exact(ends: Range | None) -> tuple[Fraction, Fraction]:
+    assert ends is not None, "a line has rows"
+    return Fraction(ends[0]), Fraction(ends[1])
+
+
+_WARNINGS = {
+    "constant_y": "y is constant, so r is undefined and there is no variation to explain.",
+    "constant_x": "x is constant, so r is undefined.",
+    "two_points": "A line passes through any two points, so errors, tests and intervals are "
+    "undefined.",
+    "few_points": "The interval of r is undefined: it needs at least 4 pairs.",
+    "perfect_fit": "The points lie exactly on the line, so the standard errors are 0 and t and F "
+    "have no finite value.",
+    "near_perfect_fit": "The points lie so close to the line that, with this many rows, the "
+    "standard errors and tests have fewer than 12 correct digits.",
+    "through_origin": "The intercept is fixed at 0, so it has no standard error. R² is uncentred: "
+    "do not compare it with the R² of a line with an intercept.",
+    "out_of_range": "A sum of squares or a coefficient is too large or too small for a float. "
+    "The other quantities are unaffected; rescale the data to see them all.",
+}

@@ -1,0 +1,111 @@
+"""Sums of many rows: fixed blocks through the compiled kernel, merged exactly."""
+
+from dataclasses import replace
+from fractions import Fraction
+from functools import reduce
+from operator import add
+
+import numpy as np
+
+from bivar.core.arithmetic import Array
+from bivar.core.sums import Range, Sums
+from bivar.engines.compiled import block_sums as compiled
+from bivar.engines.exact import exact_sums
+from bivar.engines.threads import in_parallel
+from bivar.inputs.pairs import Pairs
+
+BLOCK_ROWS = 2**19
+_FEWEST_ROWS = 8
+_FRACTION_BITS = 400  # Kept of each sum of values near 1.
+
+_KINDS = {
+    np.dtype(np.float64): compiled.FLOAT64,
+    np.dtype(np.float32): compiled.FLOAT32,
+    np.dtype(np.int64): compiled.INT64,
+    np.dtype(np.int32): compiled.INT32,
+}
+_NOTHING = np.frombuffer(b"", np.uint8)
+
+
+def kernel_sums(pairs: Pairs) -> Sums:
+    """The sums of the columns' raw values, to about 30 digits.
+
+    The blocks depend on the number of rows alone, so the thread count never changes a result.
+    """
+    blocks = -(-len(pairs) // BLOCK_ROWS)
+    if blocks <= 1:
+        return _block(pairs)
+    size = -(-len(pairs) // blocks)
+    starts = range(0, len(pairs), size)
+    return reduce(add, in_parallel(lambda at: _block(pairs.take(slice(at, at + size))), starts))
+
+
+def _block(pairs: Pairs) -> Sums:
+    n, columns = len(pairs), pairs.columns
+    arrays = [_readable(column.values[:]) for column in columns]
+    if n < _FEWEST_ROWS or any(array.dtype not in _KINDS for array in arrays):
+        return exact_sums(pairs)
+    typed = [(_bytes(array), _KINDS[array.dtype]) for array in arrays]
+    x, y, weights = (*typed, (_NOTHING, compiled.ABSENT))[:3]
+    masks = [column.missing[:] for column in columns if column.missing is not None]
+    skip = _bytes(np.ascontiguousarray(reduce(np.logical_or, masks))) if masks else _NOTHING
+    kept, parts, anchors, exponents, ranges, wide, stray_bits = compiled.block_sums(
+        *x, *y, *weights, skip, n
+    )
+    strays, stray_count = None, 0
+    if len(stray_bits):
+        strays = np.unpackbits(stray_bits, count=n, bitorder="little").view(bool)
+        stray_count = int(np.count_nonzero(strays))
+    dropped = n - kept - stray_count
+    if not kept:
+        sums = Sums(dropped=dropped)
+    else:
+        if any(wide):  # Their floats are rounded, and a range is exact.
+            rows = True if kept == n else pairs.usable() & (True if strays is None else ~strays)
+            ranges = tuple(_range(array, rows) for array in arrays[:2])
+        totals = [int(a) + int(b) + int(c) for a, b, c in (parts * 2.0**_FRACTION_BITS).tolist()]
+        if not _well_framed(totals, ranges, anchors):
+            return exact_sums(pairs)
+        units = exponents[0], exponents[1], exponents[2] - _FRACTION_BITS
+        sums = Sums.of_integers(kept, totals, ranges, units, dropped, rounded=True)
+        if any(anchors):
+            sums = replace(sums, x_range=None, y_range=None).shifted(*map(Fraction, anchors))
+            sums = replace(sums, x_range=ranges[0], y_range=ranges[1])
+    if strays is None:
+        return sums
+    # Strays get a frame of their own, unless that is making no progress.
+    return sums + (_block if stray_count < 0.9 * n else exact_sums)(pairs.take(strays))
+
+
+def _well_framed(totals: list[int], ranges: tuple[Range, ...], anchors: tuple[float, ...]) -> bool:
+    """Whether the frames left the digits that centring needs. A misleading sample may not."""
+    weight, sum_u, sum_v, sum_uu, _, sum_vv = totals
+    floor = 1 << _FRACTION_BITS - 250
+    for total, squares, ends, anchor in zip(
+        (sum_u, sum_v), (sum_uu, sum_vv), ranges, anchors, strict=True
+    ):
+        centred = weight * squares - total * total
+        if ends != (anchor, anchor) and centred <= weight * max(squares >> 16, floor):
+            return False
+    return weight > floor
+
+
+def _readable(values: Array) -> Array:
+    """Values as a contiguous array of a kind that the kernel loads, where they fit one."""
+    if values.dtype in _KINDS or values.dtype.kind == "O":
+        return np.ascontiguousarray(values)
+    if values.dtype.kind == "f":
+        return values.astype(float)
+    too_large = values.dtype.kind == "u" and values.itemsize == 8 and values.max() >= 2**63
+    return values if too_large else values.astype(np.int64)
+
+
+def _bytes(array: Array) -> Array:
+    view = array.view(np.uint8)
+    view.flags.writeable = False  # One type for numba, whether or not the caller's is read-only.
+    return view
+
+
+def _range(values: Array, rows: Array | bool) -> Range:
+    chosen = values if rows is True else values[rows]
+    return chosen.min().item(), chosen.max().item()

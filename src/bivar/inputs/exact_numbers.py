@@ -1,0 +1,129 @@
+"""Python's numbers and times as exact rationals."""
+
+import math
+from datetime import UTC, date, datetime, time, timedelta
+from decimal import Decimal, InvalidOperation
+from fractions import Fraction
+from numbers import Rational
+from typing import Any
+
+import numpy as np
+
+from bivar.core.errors import BivarError, quoted
+from bivar.core.variables import EPOCH, SECONDS_PER, Clock, Variable
+
+MAX_DIGITS = 1000  # Of a Decimal or an integer, counting the zeros that an exponent stands for.
+_MAX_BITS = 4 * MAX_DIGITS
+
+_TICKS = {"W": "week", "D": "day", "h": "hour", "m": "minute", "s": "second"}
+_TICKS |= {"ms": "millisecond", "us": "microsecond", "ns": "nanosecond"}
+
+
+class UnusableValueError(ValueError):
+    """What is wrong with one value, for a caller that knows where the value stood."""
+
+
+def exact_value(value: Any) -> tuple[Fraction | None, Clock | None]:
+    """A value as a rational, or None if it is missing. A time is in seconds, with its clock."""
+    if value is None or type(value).__name__ in ("NAType", "NaTType", "MaskedConstant"):
+        return None, None
+    if isinstance(value, np.datetime64 | np.timedelta64):
+        ticks, unit, clock = time_ticks(np.array([value]))
+        return None if np.isnat(value) else int(ticks[0]) * unit, clock
+    if isinstance(value, date | time | timedelta):
+        return _seconds(value)
+    return _number(value), None
+
+
+def time_ticks(times: Any) -> tuple[Any, Fraction, Clock]:
+    """NumPy's times as integers, the seconds that one of them stands for, and their clock."""
+    tick, count = np.datetime_data(times.dtype)
+    if tick not in _TICKS or not times.dtype.isnative:
+        tick, count = tick if tick in _TICKS else "D" if tick in "YM" else "ns", 1
+        times = times.astype(f"{times.dtype.char}8[{tick}]")
+    unit = SECONDS_PER[_TICKS[tick]] * count
+    if times.dtype.kind == "m":
+        return times.view(np.int64), unit, Clock("duration")
+    return times.view(np.int64), unit, Clock("date" if tick in "WD" else "datetime")
+
+
+def exact_option(value: Any, name: str, variable: Variable | None = None) -> Fraction:
+    """An option's value as a rational; on a variable's scale, where that may be a time."""
+    wanted = variable.clock if variable else None
+    try:
+        if wanted and wanted.kind != "duration" and isinstance(value, str):
+            value = _iso_time(value)
+        if wanted and wanted.zone and isinstance(value, date):
+            value = _in_zone(value, wanted)
+        number, clock = exact_value(value)
+    except UnusableValueError as fault:
+        raise BivarError(f"{name} is {quoted(value)}, which {fault}") from None
+    if number is None:
+        raise BivarError(f"{name} is missing ({value}). Give a value.")
+    if _scale(clock) != _scale(wanted):
+        raise BivarError(f"{name} is {quoted(value)}, but it must be {_scale(wanted)}.")
+    return number / SECONDS_PER[wanted.per] if wanted else number
+
+
+def same_scale(first: Clock | None, second: Clock | None) -> bool:
+    """Whether values on these clocks can stand in one column."""
+    zones = [clock is not None and clock.zone is not None for clock in (first, second)]
+    return _scale(first) == _scale(second) and zones[0] == zones[1]
+
+
+def _scale(clock: Clock | None) -> str:
+    if clock is None:
+        return "a number"
+    return "a duration" if clock.kind == "duration" else "a date, such as 2025-03-01"
+
+
+def _iso_time(text: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text.strip())
+    except ValueError:
+        raise UnusableValueError("is not a date. Write one such as 2025-03-01.") from None
+
+
+def _in_zone(value: date, clock: Clock) -> datetime:
+    moment = value if isinstance(value, datetime) else datetime.combine(value, time())
+    return moment if moment.tzinfo else moment.replace(tzinfo=clock.zone)
+
+
+def _seconds(value: date | time | timedelta) -> tuple[Fraction, Clock]:
+    if isinstance(value, timedelta):
+        span, clock = value, Clock("duration")
+    elif isinstance(value, time):
+        span, clock = datetime.combine(EPOCH, value, None) - EPOCH, Clock("duration")
+    elif isinstance(value, datetime):
+        epoch = EPOCH.replace(tzinfo=UTC) if value.tzinfo else EPOCH
+        span, clock = value - epoch, Clock("datetime", value.tzinfo)
+    else:
+        span, clock = value - EPOCH.date(), Clock("date")
+    microseconds = (span.days * 86_400 + span.seconds) * 10**6 + span.microseconds
+    nanoseconds = getattr(span, "nanoseconds", 0)  # pandas keeps them.
+    return Fraction(microseconds * 1000 + nanoseconds, 10**9), clock
+
+
+def _number(value: Any) -> Fraction | None:
+    if isinstance(value, str):
+        try:
+            value = Decimal(value)
+        except InvalidOperation:
+            raise UnusableValueError("is not a number. Correct it, or leave it out.") from None
+    if isinstance(value, np.bool_ | np.integer):
+        value = int(value)
+    if isinstance(value, Rational):
+        if max(int(value.numerator).bit_length(), int(value.denominator).bit_length()) > _MAX_BITS:
+            raise UnusableValueError(f"has over {MAX_DIGITS:,} digits. Round or rescale it.")
+        return Fraction(value)
+    if not isinstance(value, Decimal | float | np.floating):
+        raise UnusableValueError("is not a real number. Give one number for each row.")
+    if value.is_nan() if isinstance(value, Decimal) else value != value:
+        return None
+    if value in (math.inf, -math.inf):
+        raise UnusableValueError("is infinite. Correct it, or leave it out.")
+    if isinstance(value, Decimal):
+        _, digits, exponent = value.as_tuple()
+        if len(digits) + abs(int(exponent)) > MAX_DIGITS:
+            raise UnusableValueError(f"has over {MAX_DIGITS:,} digits. Round or rescale it.")
+    return Fraction(*value.as_integer_ratio())

@@ -1,0 +1,124 @@
+"""Whatever a user passes as `data`, or as x and y, to a Table or to Pairs."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+
+import numpy as np
+
+from bivar.core.errors import BivarError
+from bivar.inputs.choose import choose_pair, find_column
+from bivar.inputs.column import Column
+from bivar.inputs.pairs import Pairs
+from bivar.inputs.reading import ReadOptions, read_file
+from bivar.inputs.sequences import column_of, require_same_labels
+from bivar.inputs.table import Table
+
+if TYPE_CHECKING:
+    import narwhals as nw
+
+
+class DictTable(Table):
+    """A dict of sequences."""
+
+    from_file = False
+
+    def __init__(self, columns: Mapping[Any, Any]) -> None:
+        self._columns = {str(name): values for name, values in columns.items()}
+        self.names = list(self._columns)
+        require_same_labels(*columns.values())
+
+    def numeric_names(self) -> list[str]:
+        return [name for name in self.names if self._is_numeric(name)]
+
+    def column(self, name: str) -> Column:
+        return replace(column_of(self._columns[name], name), name=name)
+
+    def labels(self, name: str) -> "nw.Series[Any]":
+        from bivar.inputs.frames import native_series
+
+        return native_series(self._columns[name]).alias(name)
+
+    def _is_numeric(self, name: str) -> bool:
+        try:
+            self.column(name)
+        except BivarError:
+            return False
+        return True
+
+
+class Reading(TypedDict, total=False):
+    """The keywords that say how to read a file."""
+
+    sheet: str | int | None
+    header: int | None
+    decimal: str | None
+    day_first: bool | None
+    missing: Sequence[str] | None
+
+
+def read_options(**reading: Unpack[Reading]) -> ReadOptions:
+    """The reader's options from a function's keywords."""
+    given: dict[str, Any] = {key: value for key, value in reading.items() if value is not None}
+    missing = given.pop("missing", ())
+    markers = (missing,) if isinstance(missing, str) else tuple(map(str, missing))
+    return ReadOptions(**given, missing=markers)
+
+
+def table_of(data: Any, **reading: Unpack[Reading]) -> Table:
+    """A Table of a path, a dict of columns, a structured array or a frame."""
+    options = read_options(**reading)
+    if isinstance(data, Table):
+        return data
+    if isinstance(data, str | os.PathLike):
+        return read_file(os.fspath(data), options)
+    if isinstance(data, Mapping):
+        return DictTable(data)
+    if isinstance(data, np.ndarray) and data.dtype.names:
+        return DictTable({name: data[name] for name in data.dtype.names})
+    from bivar.inputs.frames import FrameTable
+
+    return FrameTable(data)
+
+
+def optional_table(data: Any, **reading: Unpack[Reading]) -> Table | None:
+    """The Table of `data`, where there is any. A misspelt keyword is an error either way."""
+    if data is None and reading:
+        raise TypeError(f"unexpected keyword argument {next(iter(reading))!r}")
+    return None if data is None else table_of(data, **reading)
+
+
+def chosen_names(
+    table: Table, x: Any, y: Any, weights: Any = None, besides: Sequence[str] = ()
+) -> tuple[str, str, str | None]:
+    """The table's own names for x, y and the weights, which may be a sequence instead."""
+    for role, wanted in (("x", x), ("y", y)):
+        if not isinstance(wanted, str | int | None):
+            raise BivarError(f"With data=, {role} is a column's name or its position from 1.")
+    weights_name = find_column(table, weights) if isinstance(weights, str | int) else None
+    used = [*besides, weights_name] if weights_name else list(besides)
+    return *choose_pair(table, x, y, used), weights_name
+
+
+def pairs_of(x: Any, y: Any, weights: Any = None, table: Table | None = None) -> Pairs:
+    """Pairs of two sequences, or of two columns of a table."""
+    if table is not None:
+        x_name, y_name, weights_name = chosen_names(table, x, y, weights)
+        pairs = table.pairs(x_name, y_name, weights_name)
+        if weights is None or weights_name:
+            return pairs
+        return replace(pairs, weights=column_of(weights, "weights"))
+    if x is None or y is None:
+        raise BivarError("Give both x and y, or a table as data=.")
+    require_same_labels(x, y, weights)
+    weights_column = None if weights is None else column_of(weights, "weights")
+    return Pairs(column_of(x, "x"), column_of(y, "y"), weights_column)
+
+
+def backend_of(table: Table | None, x: Any) -> Any:
+    """The kind of frame that went in, as a table or as a Series; else Polars."""
+    if table is not None:
+        return table.backend
+    library = type(x).__module__.partition(".")[0]
+    return library if library in ("pandas", "pyarrow") else "polars"

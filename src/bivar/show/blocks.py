@@ -1,0 +1,123 @@
+"""What a document is made of. Every string in it is plain text, whoever wrote it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from bivar.show.charts.chart import Chart
+from bivar.show.numbers import Number
+
+
+class Math(ABC):
+    """Mathematics, made of bivar's own symbols and of numbers: never of a user's text."""
+
+    @abstractmethod
+    def text(self, digits: int) -> str:
+        """One line of plain Unicode."""
+
+    @abstractmethod
+    def latex(self, digits: int) -> str:
+        """LaTeX for math mode."""
+
+
+@dataclass(frozen=True)
+class Italic:
+    """Text in italics, as a statistic's symbol is."""
+
+    text: str
+
+
+Inline: TypeAlias = str | Number | Math | Italic
+Text: TypeAlias = Inline | Sequence["Text"]
+
+
+@dataclass(frozen=True)
+class Heading:
+    """Level 1 is a document's title."""
+
+    text: Text
+    level: int = 2
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A paragraph. The role sets it apart: a headline result, small print, or a warning."""
+
+    text: Text
+    role: Literal["plain", "result", "note", "warning"] = "plain"
+
+
+@dataclass(frozen=True)
+class Bullets:
+    """A list."""
+
+    items: Sequence[Text]
+
+
+@dataclass(frozen=True)
+class Formula:
+    """Mathematics on a line of its own. Its parts are joined, and it may wrap between them."""
+
+    parts: Sequence[Math]
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table. Columns that hold numbers are aligned right."""
+
+    header: Sequence[Text]
+    rows: Sequence[Sequence[Text]]
+    totals: Sequence[Text] | None = None
+
+    @property
+    def body(self) -> list[Sequence[Text]]:
+        """The rows, then the totals."""
+        return [*self.rows, *([] if self.totals is None else [self.totals])]
+
+    @property
+    def numeric(self) -> list[bool]:
+        """For each column, whether it holds numbers."""
+        return [
+            any(isinstance(part, Number | Math) for row in self.rows for part in inlines(row[at]))
+            for at in range(len(self.header))
+        ]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A chart and its caption. Plain text leaves it out."""
+
+    chart: Chart
+    caption: Text
+
+
+@dataclass(frozen=True)
+class Verbatim:
+    """Lines in a fixed-width font: code, or a plot made of characters."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class PageBreak:
+    """In print, what follows starts a new page."""
+
+
+Block: TypeAlias = Heading | Sentence | Bullets | Formula | Table | Figure | Verbatim | PageBreak
+
+
+def inlines(text: Text) -> list[Inline]:
+    """A text's parts, however they were nested."""
+    if isinstance(text, str | Number | Math | Italic):
+        return [text]
+    return [inline for part in text for inline in inlines(part)]
+
+
+def joined(texts: Sequence[Text], separator: str = ", ", last: str | None = None) -> list[Text]:
+    """Texts with separators between them, as in "a, b and c"."""
+    parts: list[Text] = []
+    for position, text in enumerate(texts):
+        is_last = last is not None and position == len(texts) - 1
+        parts += [last if last and is_last else separator, text]
+    return parts[1:]

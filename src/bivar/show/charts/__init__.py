@@ -1,0 +1,1 @@
+"""Charts as Vega-Lite specifications: one for the notebook, the files and the browser."""

@@ -1,0 +1,103 @@
+"""How every number is written."""
+
+import math
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+from typing import Literal
+
+DEFAULT_DIGITS = 4
+MAX_DIGITS = 60
+_SMALLEST_P = 1e-300  # Below this a float no longer holds the tail.
+
+
+@dataclass(frozen=True)
+class Number:
+    """A value and how to round it. An int is a count, and is written whole.
+
+    `digits` are significant, or decimal places in the styles "places" and "apa". None takes the
+    document's, and so does `at_least` where the document asks for more. "apa" drops the leading
+    zero. "p" is a bound where the value is too small for a float. With `related`, a number starts
+    with its own = or <.
+    """
+
+    value: float | Fraction | int
+    digits: int | None = None
+    style: Literal["significant", "places", "percent", "p", "apa"] = "significant"
+    related: bool = False
+    at_least: bool = False
+
+
+@dataclass(frozen=True)
+class Written:
+    """A rounded number for a renderer to set: `relation mantissa × 10^exponent suffix`."""
+
+    mantissa: str
+    exponent: int | None = None
+    relation: str = ""
+    suffix: str = ""
+
+    def __str__(self) -> str:
+        power = "" if self.exponent is None else f"e{self.exponent}"
+        return f"{self.relation}{self.mantissa}{power}{self.suffix}"
+
+
+def write(number: Number, digits: int = DEFAULT_DIGITS) -> Written:
+    """Round a number for showing.
+
+    >>> [str(write(Number(value))) for value in (0.94850948, 123456.7, 3.4e-10, 1200)]
+    ['0.9485', '123457', '3.4e-10', '1,200']
+    """
+    value, style = number.value, number.style
+    if number.digits is not None:
+        digits = max(digits, number.digits) if number.at_least else number.digits
+    relation = "= " if number.related else ""
+    if isinstance(value, float) and not math.isfinite(value):
+        word = "undefined" if math.isnan(value) else "∞" if value > 0 else "-∞"
+        return Written(word, None, relation)
+    if style == "p" and value < _SMALLEST_P:
+        return Written("1", -300, "< ")
+    if style in ("places", "apa"):
+        whole = int(abs(Fraction(value)) * 10**digits + Fraction(1, 2))
+        text = f"{Decimal(f'{whole}e-{digits}'):f}"
+        text = text.removeprefix("0") if style == "apa" and digits else text
+        return Written(("-" if value < 0 and whole else "") + text, None, relation)
+    if style == "percent":
+        return _percent(Fraction(value) * 100, number.digits or 3)
+    if isinstance(value, int) and abs(value) < 10**15:
+        return Written(f"{value:,}", None, relation)
+    return Written(*_significant(Fraction(value), digits), relation)
+
+
+def rounded(value: Fraction, digits: int) -> Decimal:
+    """A value to so many significant digits, with halves rounded up as by hand."""
+    return Context(digits, ROUND_HALF_UP).divide(value.numerator, value.denominator)
+
+
+def short_of_one(value: float) -> Number:
+    """r or R², with the digits to show that it is not exactly ±1."""
+    gap = 1 - abs(value)
+    return Number(value, 1 - math.floor(math.log10(gap)) if 0 < gap < 1e-4 else None, at_least=True)
+
+
+def _percent(value: Fraction, digits: int) -> Written:
+    while value != 100 and rounded(value, digits) == 100:  # 99.99% is not all.
+        digits += 1
+    return Written(*_significant(value, digits), suffix="%")
+
+
+def _significant(value: Fraction, digits: int) -> tuple[str, int | None]:
+    if not value:
+        return "0", None
+    short = rounded(value, digits)
+    power = short.adjusted()
+    if -5 < power < max(digits, 12):
+        if power >= digits:  # Zeros in place of whole digits would look exact.
+            short = rounded(value, power + 1)
+        return _trimmed(short), None
+    return _trimmed(short.scaleb(-power, Context(digits))), power
+
+
+def _trimmed(value: Decimal) -> str:
+    text = f"{value:f}"
+    return text.rstrip("0").rstrip(".") if "." in text else text

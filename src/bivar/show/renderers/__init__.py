@@ -1,0 +1,1 @@
+"""Blocks to text, Markdown, HTML and LaTeX. Renderers round and escape; nothing else does."""
