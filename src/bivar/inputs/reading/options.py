@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from bivar.core.errors import BivarError, quoted
+
 
 @dataclass(frozen=True)
 class ReadOptions:
@@ -11,6 +13,18 @@ class ReadOptions:
     decimal: str | None = None  # "." or ",".
     day_first: bool | None = None  # Whether 03/04/2025 is 3 April.
     missing: tuple[str, ...] = ()  # More markers of a missing value.
+    header: int | None = None  # The line or row of the column names; 0 if there is none.
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, ".", ","):
+            raise BivarError(f"decimal is {quoted(self.decimal)}; it must be '.' or ','.")
+        if self.header is not None and not (isinstance(self.header, int) and self.header >= 0):
+            raise BivarError(
+                f"header is {quoted(self.header)}; give the number of the line that holds the "
+                "column names, or 0 if there is none."
+            )
+        markers = [self.missing] if isinstance(self.missing, str | int | float) else self.missing
+        object.__setattr__(self, "missing", tuple(str(marker).strip() for marker in markers))
 
 
 DEFAULTS = ReadOptions()

@@ -1,0 +1,14 @@
+"""The sizes at which reading changes its method, and those that it refuses."""
+
+MEGABYTE = 2**20
+
+EXACT_BYTES = 2 * MEGABYTE  # Longer text is parsed by Polars, and its decimals become floats.
+LARGE_BYTES = 128 * MEGABYTE  # Longer text is streamed rather than held.
+LARGE_ROWS = 10_000_000  # The same, for Parquet.
+EDGE_ROWS = 1_000  # The table's first and last rows are looked for within this many of each end.
+
+MOST_DIGITS = 1_000
+MOST_COLUMNS = 16_384  # As in a spreadsheet.
+LONGEST_LINE = MEGABYTE
+MOST_WORKBOOK_BYTES = 256 * MEGABYTE  # Once unpacked.
+MOST_WORKBOOK_CELLS = 20_000_000  # In the rectangle that a sheet's cells span.

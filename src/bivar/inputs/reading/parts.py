@@ -1,0 +1,97 @@
+"""Tables that are read a batch at a time, and put together only when they must be."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+
+from bivar.core.arithmetic import Array
+from bivar.core.errors import BivarError, quoted
+from bivar.inputs.column import Column
+from bivar.inputs.pairs import Pairs
+from bivar.inputs.table import Progress, Table
+
+
+class PartedTable(Table):
+    """Each whole column costs one pass over the batches."""
+
+    _row_numbers: Array | range | None = None
+
+    @abstractmethod
+    def batches(
+        self, names: Sequence[str], progress: Progress | None = None
+    ) -> Iterator[Table]: ...
+
+    @property
+    def row_numbers(self) -> Array | range | None:  # type: ignore[override]
+        if self._row_numbers is None and self.row_word == "line":
+            self._columns([])
+        return self._row_numbers
+
+    def column(self, name: str) -> Column:
+        return self._columns([name])[0]
+
+    def labels(self, name: str) -> nw.Series[Any]:
+        parts = [batch.labels(name) for batch in self.batches([name])]
+        if any(part.dtype != parts[0].dtype for part in parts):
+            parts = [part.cast(nw.String()) for part in parts]
+        return nw.concat([part.to_frame() for part in parts]).get_column(name)
+
+    def pairs(self, x: str, y: str, weights: str | None = None) -> Pairs:
+        x_column, y_column, *rest = self._columns([x, y] if weights is None else [x, y, weights])
+        weights_column = rest[0] if rest else None
+        numbers = self.row_numbers
+        return Pairs(x_column, y_column, weights_column, numbers, self.row_word, self.notes, True)
+
+    def _columns(self, names: Sequence[str]) -> list[Column]:
+        parts: list[list[Column]] = [[] for _ in names]
+        numbers = []
+        for batch in self.batches(names):
+            if batch.row_numbers is not None:
+                numbers.append(batch.row_numbers)
+            for name, columns in zip(names, parts, strict=True):
+                columns.append(batch.column(name).take(slice(None)))
+        if self.row_word == "line":
+            self._row_numbers = _joined_numbers(numbers)
+        return [joined(parts.pop(0)) for _ in names]
+
+
+def joined(parts: Sequence[Column]) -> Column:
+    """Columns end to end: exact if all of them are, else as floats."""
+    filled = [part for part in parts if not part.absent().all()] or parts[:1]
+    model = filled[0]
+    if len({part.clock and part.clock.kind == "duration" for part in filled}) > 1:
+        raise BivarError(f"{quoted(model.name)} does not hold the same kind of value throughout.")
+    notes = tuple(dict.fromkeys(note for part in parts for note in part.notes))
+    if any(part.values[:0].dtype.kind == "f" for part in filled):
+        values = np.concatenate([part.floats() for part in parts])
+        return Column(model.name, values, clock=model.clock, notes=notes)
+    unit = min(part.unit for part in filled)
+    values = np.concatenate([_multiplied(part, int(part.unit / unit)) for part in parts])
+    missing = np.concatenate([part.absent() for part in parts])
+    return replace(
+        model, values=values, missing=missing if missing.any() else None, unit=unit, notes=notes
+    )
+
+
+def _multiplied(column: Column, factor: int) -> Array:
+    values = column.values[:]
+    if column.absent().all():
+        return np.zeros(len(values), np.int64)
+    fits = max(-int(values.min()), int(values.max()), 1) * factor < 2**63
+    values = values.astype(np.int64 if fits else object, copy=False)
+    return values if factor == 1 else values * factor
+
+
+def _joined_numbers(parts: Sequence[Array | range]) -> Array | range:
+    """A range, which takes no memory, where no line was skipped."""
+    parts = [part for part in parts if len(part)]
+    whole = range(parts[0][0], parts[-1][-1] + 1) if parts else range(0)
+    if len(whole) == sum(map(len, parts)):
+        return whole
+    return np.concatenate(
+        [np.arange(p.start, p.stop) if isinstance(p, range) else p for p in parts]
+    )

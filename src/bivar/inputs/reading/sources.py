@@ -1,0 +1,86 @@
+"""A path, an upload or pasted text goes to the reader for what it holds, whatever its name."""
+
+import glob
+from functools import partial
+from io import BytesIO
+from pathlib import Path
+
+from bivar.core.errors import BivarError, quoted, suggestion
+from bivar.inputs.reading import limits
+from bivar.inputs.reading.chunks import Source
+from bivar.inputs.reading.options import DEFAULTS, ReadOptions
+from bivar.inputs.reading.text import decoded, text_table
+from bivar.inputs.table import Table
+
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def read_file(path: str | Path, options: ReadOptions = DEFAULTS) -> Table:
+    """The table in a file, or in all the files that a pattern such as "logs/*.csv" matches."""
+    name = quoted(path, limit=200)
+    try:
+        file = Path(path).expanduser()
+        if file.is_dir():
+            raise BivarError(f"{name} is a folder. Give a file, or a pattern such as '*.csv'.")
+        if file.is_file():
+            return _read(Source(name, file.stat().st_size, partial(file.open, "rb")), options, file)
+        if file.exists():  # A pipe can be read only once.
+            with file.open("rb") as pipe:
+                return read_bytes(pipe.read() if file.is_fifo() else b"", options, name)
+        return _read_matches(file, options)
+    except OSError as error:
+        raise BivarError(f"Cannot read {name}: {error.strerror}.") from None
+
+
+def read_bytes(content: bytes, options: ReadOptions = DEFAULTS, name: str = "the input") -> Table:
+    """The table in the bytes of a file of any kind."""
+    return _read(Source(name, len(content), partial(BytesIO, content)), options)
+
+
+def read_text(text: str, options: ReadOptions = DEFAULTS) -> Table:
+    """The table in pasted text."""
+    if len(text) > limits.EXACT_BYTES:
+        return read_bytes(text.encode(errors="replace"), options)
+    return text_table(text, options)
+
+
+def _read(source: Source, options: ReadOptions, file: Path | None = None) -> Table:
+    with source.opened() as (stream, share):
+        start = stream.read(limits.EXACT_BYTES + 1)
+        if start.startswith(_WORKBOOKS):
+            from bivar.inputs.reading.workbook import workbook_table
+
+            content = start + stream.read(limits.MOST_WORKBOOK_BYTES)
+            return workbook_table(content, options, source.name)
+        size = len(start) / max(share(), 1e-12)  # Once unpacked, if the rest is like the start.
+    if options.sheet is not None:
+        raise BivarError(
+            f"{source.name} is not a workbook, so it has no sheets. Leave out --sheet."
+        )
+    if start.startswith(b"PAR1"):
+        from bivar.inputs.reading.parquet import ParquetTable
+
+        if file:
+            return ParquetTable(file, source.name)
+        with source.open_raw() as raw:
+            return ParquetTable(raw.read(), source.name)
+    if len(start) <= limits.EXACT_BYTES:
+        return text_table(decoded(start, source.name), options)
+    from bivar.inputs.reading.large import LongText
+
+    return LongText(source, options, large=size > limits.LARGE_BYTES)
+
+
+def _read_matches(pattern: Path, options: ReadOptions) -> Table:
+    matches = map(Path, sorted(glob.glob(str(pattern), recursive=True)))  # noqa: PTH207
+    paths = [path for path in matches if path.is_file()]
+    if not paths:
+        beside = [path.name for path in pattern.parent.glob("*")]
+        raise BivarError(
+            f"There is no file {quoted(pattern, limit=200)}.{suggestion(pattern.name, beside)}"
+        )
+    if len(paths) == 1:
+        return read_file(paths[0], options)
+    from bivar.inputs.reading.several import SeveralFiles
+
+    return SeveralFiles(paths, partial(read_file, options=options))

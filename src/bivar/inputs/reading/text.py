@@ -1,0 +1,39 @@
+"""Text that is short enough to be read exactly."""
+
+from charset_normalizer import from_bytes
+
+from bivar.core.errors import BivarError
+from bivar.inputs.reading.aligned import words_of
+from bivar.inputs.reading.limits import EDGE_ROWS
+from bivar.inputs.reading.options import ReadOptions
+from bivar.inputs.reading.pasted import pasted_table, sideways_table
+from bivar.inputs.reading.rows import Row
+from bivar.inputs.reading.separators import find_splitter, lines_of
+from bivar.inputs.reading.small import SmallTable
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+def decoded(content: bytes, name: str) -> str:
+    """Bytes as text, without a byte-order mark."""
+    match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=100).best()
+    if match is None or "\0" in (text := str(match)):
+        raise BivarError(
+            f"Cannot read {name}: it is not a workbook, Parquet, or text in UTF-8, UTF-16 or "
+            "Windows-1252. Save it as CSV in UTF-8."
+        )
+    return text
+
+
+def text_table(text: str, options: ReadOptions) -> SmallTable:
+    """The table in a text, whichever way it is laid out."""
+    lines = lines_of(text.lstrip("\ufeff").rstrip("\x1a"))
+    if table := pasted_table(lines, options):
+        return table
+    splitter = find_splitter(lines[:EDGE_ROWS])
+    rows = list(splitter.rows(lines))
+    unaligned = rows
+    if splitter.separator == " " and len(rows) < 50:
+        unaligned = [Row(number, words_of(line)) for number, line in enumerate(lines, 1)]
+    sideways = sideways_table(unaligned, options, splitter.notes)
+    return sideways or SmallTable(rows, options, splitter.separator, notes=splitter.notes)
