@@ -1,4 +1,6 @@
+import io
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -21,3 +23,29 @@ def shared():
 @pytest.fixture(scope="session")
 def examples():
     return ROOT / "examples"
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    """A Dask client, whose two worker processes listen on loopback."""
+    from distributed import Client, LocalCluster
+
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with LocalCluster(n_workers=2, processes=True, **options) as local, Client(local) as client:
+        yield client
+
+
+@pytest.fixture
+def command(monkeypatch, capsys):
+    """Runs `bivar ARGUMENTS` in this process, and gives its exit code, output and errors."""
+    from bivar.cli.main import run
+
+    def call(*arguments, stdin=""):
+        monkeypatch.setattr("sys.argv", ["bivar", *map(str, arguments)])
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        with pytest.raises(SystemExit) as stop:
+            run()
+        out, err = capsys.readouterr()
+        return SimpleNamespace(code=stop.value.code, out=out, err=err)
+
+    return call

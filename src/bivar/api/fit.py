@@ -3,10 +3,9 @@
 from typing import Any, Unpack
 
 from bivar.api.fitted import Fit
-from bivar.api.origin import Origin
-from bivar.api.settings import inference_of, input_files, time_unit
-from bivar.engines.summing import sums_of
-from bivar.inputs.sources import Reading, backend_of, optional_table, pairs_of
+from bivar.api.origin import summed
+from bivar.api.settings import inference_of
+from bivar.inputs.sources import Reading
 
 
 def fit(
@@ -37,9 +36,6 @@ def fit(
     >>> line.slope, line.intercept, line.r
     (2.0, 0.0, 0.9325048082403138)
     """
-    inference, unit = inference_of(level, alternative, null_slope), time_unit(per)
-    table = optional_table(data, **reading)
-    pairs = pairs_of(x, y, weights, table).per(unit)
-    origin = Origin(pairs, backend_of(table, x), input_files(data))
-    variables = pairs.x.variable, pairs.y.variable
-    return Fit.of(sums_of(pairs), *variables, inference, through_origin, divisor, origin)
+    inference = inference_of(level, alternative, null_slope)
+    sums, x_variable, y_variable, origin = summed(x, y, weights, data, per, reading)
+    return Fit.of(sums, x_variable, y_variable, inference, through_origin, divisor, origin)

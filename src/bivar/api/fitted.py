@@ -3,18 +3,19 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date, time, timedelta
+from fractions import Fraction
 from typing import Any, overload
-
-import numpy as np
 
 from bivar.analysis.residuals import residual_columns
 from bivar.analysis.rows import Rows
+from bivar.api.figures import figure
 from bivar.api.origin import Origin
 from bivar.core.errors import BivarError
 from bivar.core.line import Line
 from bivar.core.records import Prediction
-from bivar.inputs.exact_numbers import exact_option
-from bivar.show import summary
+from bivar.inputs.exact_numbers import exact_option, exact_options, is_many
+from bivar.show import apa, summary
+from bivar.show.charts.chart import Chart
 from bivar.show.document import Document, Shown
 
 
@@ -36,36 +37,41 @@ class Fit(Line, Shown):
         """The prediction at x, or a list of them. `weight` is that of the new observation."""
         if (new_weight := exact_option(weight, "The new observation's weight")) <= 0:
             raise BivarError(f"The new observation's weight is {weight}; it must be above 0.")
-        if isinstance(x, np.ndarray) and not x.ndim:
-            x = x[()]
-        if isinstance(x, Iterable) and not isinstance(x, str | bytes):
-            values = x.to_pylist() if hasattr(x, "to_pylist") else x
-            return [self._predict(value, new_weight) for value in values]
-        return self._predict(x, new_weight)
+        predicted = [self.prediction(place, new_weight) for place in self._places(x)]
+        return predicted if is_many(x) else predicted[0]
 
     def x_on_y(self) -> "Fit":
         """The regression of x on y: a second line, and not this one rearranged."""
-        inference = replace(self.inference, null_slope=0)
-        settings = inference, self.through_origin, self.divisor, self.origin.swapped()
-        return Fit.of(self.sums.swapped(), self.y, self.x, *settings)
+        return Fit(**vars(self.swapped()), origin=self.origin.swapped())
 
     def residuals(self) -> Any:
         """A frame with a row for each pair used."""
         from bivar.inputs.frames import frame_of
 
-        return frame_of(residual_columns(self.rows()), self.origin.backend)
+        return frame_of(residual_columns(self.rows(whole=True)), self.origin.backend)
 
     def summary(self) -> Document:
         """The equation, what it means, the coefficients and the test."""
         return Document(summary.summary(self, self.origin.reading), inputs=self.origin.files)
 
+    def plot(self, kind: str = "scatter", *, predict: Any = (), row: int | None = None) -> Chart:
+        """A chart: "scatter" (with any x to `predict` at), "segments", "squares", "both_lines",
+        "deviation" (of the pair at `row`), "residuals", "qq", "influence" or "guide"."""
+        chart = figure(self.rows, kind, self._places(predict), row)
+        return replace(chart, inputs=self.origin.files)
+
+    def apa(self) -> Document:
+        """A sentence and a table in APA style, 7th edition."""
+        return Document(apa.apa(self), inputs=self.origin.files)
+
     def anova(self) -> Document:
         """The analysis of variance."""
         return Document(summary.anova(self), inputs=self.origin.files)
 
-    def rows(self) -> Rows:
-        """The rows that were fitted; an error if they have changed, or were never given."""
-        return Rows(self, self.origin.complete_pairs(self.sums))
+    def rows(self, whole: bool = False) -> Rows:
+        """The rows that were fitted. Of a streamed file they are a sample, unless `whole`."""
+        return Rows(self, self.origin.complete_pairs(self.sums, whole))
 
-    def _predict(self, x: Any, weight: Any) -> Prediction:
-        return self.prediction(exact_option(x, "The x to predict at", self.x), weight)
+    def _places(self, x: Any) -> list[Fraction]:
+        """One x or many, exactly and on the fit's scale."""
+        return exact_options(x, "The x to predict at", self.x)

@@ -1,48 +1,92 @@
-"""Where a fit's rows came from, for the methods that need them again."""
+"""From a caller's data to Sums, and back to the rows for the methods that need them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
+from bivar.api.settings import input_files, time_unit
+from bivar.core.arithmetic import root
 from bivar.core.errors import BivarError
 from bivar.core.sums import Sums
+from bivar.core.variables import Variable
+from bivar.engines.streaming import Names, streamed_sums
 from bivar.engines.summing import sums_of
 from bivar.inputs.pairs import Pairs
+from bivar.inputs.sources import Reading, backend_of, chosen_names, optional_table, pairs_of
+from bivar.inputs.table import Table
+
+_CHANGED = "The data have changed since they were fitted. Fit them again."
 
 
 @dataclass(frozen=True, eq=False)
 class Origin:
-    """`pairs` refer to the caller's own arrays, or are None where only sums were given."""
+    """`pairs` refer to the caller's own arrays, or are None where only sums are at hand.
+
+    Of a file that was streamed they are a sample, and `load` reads the whole.
+    """
 
     pairs: Pairs | None = None
     backend: Any = "polars"  # The kind of frame that tables come back as.
     files: Sequence[str] = ()
+    load: Callable[[], Pairs] | None = None
 
     @property
     def reading(self) -> list[str]:
         """How a file was read, where that was not obvious."""
-        if self.pairs is None:
-            return []
-        return [*self.pairs.notes, *(note for one in self.pairs.columns for note in one.notes)]
+        return [] if self.pairs is None else self.pairs.reading
 
     def swapped(self) -> "Origin":
         """The same rows with x and y in each other's place."""
-        return self if self.pairs is None else replace(self, pairs=self.pairs.swapped())
+        if self.pairs is None:
+            return self
+        load = self.load and partial(_swapped, self.load)
+        return replace(self, pairs=self.pairs.swapped(), load=load)
 
-    def complete_pairs(self, fitted: Sums) -> Pairs:
-        """The rows that were fitted, provided that they still give the same sums."""
+    def complete_pairs(self, fitted: Sums, whole: bool = False) -> Pairs:
+        """The rows that were fitted, provided that they have not changed since."""
         if self.pairs is None:
             raise BivarError(
-                "This needs the rows, and the fit was made from sums alone. "
-                "Call bivar.fit(x, y) on the rows."
+                "This needs the rows, and only their sums are at hand. "
+                "Call bivar.fit on rows that are in memory or in a file."
             )
-        if not self.pairs.from_file and not _gives(self.pairs, fitted):
-            raise BivarError("The data have changed since they were fitted. Fit them again.")
-        return self.pairs.complete()
+        if whole and self.load:
+            pairs = self.load().complete()
+            if _outline(sums_of(pairs)) != _outline(fitted):
+                raise BivarError(_CHANGED)
+            return pairs
+        try:
+            if self.pairs.from_file or sums_of(self.pairs) == fitted:
+                return self.pairs.complete()
+        except BivarError:
+            pass  # They could be summed before.
+        raise BivarError(_CHANGED)
 
 
-def _gives(pairs: Pairs, sums: Sums) -> bool:
-    try:
-        return sums_of(pairs) == sums
-    except BivarError:
-        return False
+def summed(
+    x: Any, y: Any, weights: Any, data: Any, per: str, reading: Reading
+) -> tuple[Sums, Variable, Variable, Origin]:
+    """The sums of any input, the variables that they are of, and where the rows are."""
+    per, table = time_unit(per), optional_table(data, **reading)
+    backend, files = backend_of(table, x), input_files(data)
+    if table is not None and table.large and isinstance(weights, str | int | None):
+        names = chosen_names(table, x, y, weights)
+        sums, x_variable, y_variable, sample = streamed_sums(table, names, per)
+        load = partial(_loaded, table, names, per) if sample else None
+        return sums, x_variable, y_variable, Origin(sample, backend, files, load)
+    pairs = pairs_of(x, y, weights, table).per(per)
+    return sums_of(pairs), pairs.x.variable, pairs.y.variable, Origin(pairs, backend, files)
+
+
+def _loaded(table: Table, names: Names, per: str) -> Pairs:
+    return table.pairs(*names).per(per)
+
+
+def _swapped(load: Callable[[], Pairs]) -> Pairs:
+    return load().swapped()
+
+
+def _outline(sums: Sums) -> tuple[Any, ...]:
+    """What stays the same, however the rows were cut into blocks."""
+    squares = (sums.sum_xx, sums.sum_yy, sums.sum_xx + 2 * sums.sum_xy + sums.sum_yy)
+    return sums.n, sums.x_range, sums.y_range, *map(root, squares)

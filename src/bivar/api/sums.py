@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from typing import Any, Unpack
 
 from bivar.api.fitted import Fit
-from bivar.api.origin import Origin
-from bivar.api.settings import inference_of, time_unit
+from bivar.api.origin import Origin, summed
+from bivar.api.settings import inference_of
 from bivar.core import sums as core
 from bivar.core.errors import BivarError
 from bivar.core.variables import Variable
-from bivar.engines.summing import sums_of
-from bivar.inputs.sources import Reading, optional_table, pairs_of
+from bivar.inputs.sources import Reading
 
 _X, _Y = Variable("x"), Variable("y")
 
@@ -38,9 +37,8 @@ class Sums(core.Sums):
         **reading: Unpack[Reading],
     ) -> "Sums":
         """The sums of any number of rows, even none. The arguments are those of `bivar.fit`."""
-        table = optional_table(data, **reading)
-        pairs = pairs_of(x, y, weights, table).per(time_unit(per))
-        return cls(**vars(sums_of(pairs)), x=pairs.x.variable, y=pairs.y.variable)
+        sums, x_variable, y_variable, _ = summed(x, y, weights, data, per, reading)
+        return cls(**vars(sums), x=x_variable, y=y_variable)
 
     def __add__(self, other: core.Sums) -> "Sums":
         if not isinstance(other, Sums):

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, Self
 
+import numpy as np
+
 from bivar.core.arithmetic import Exact, quotient
 from bivar.core.errors import BivarError, quoted, require_choice
 from bivar.core.formulas import QUANTITIES, Formulas
@@ -112,6 +114,20 @@ class Line(Formulas[float]):
         """Whether x = 0 is close enough to the data for the intercept to mean something."""
         low, high = self.x_range
         return low - (high - low) / 10 <= 0 <= high + (high - low) / 10
+
+    @property
+    def intercept_test(self) -> tuple[float, float]:
+        """t and its two-sided p-value, for an intercept of 0."""
+        with np.errstate(all="ignore"):
+            t = float(np.divide(self.intercept, self.intercept_se))
+        return t, Inference().p_value(t, self.df)
+
+    def swapped(self) -> "Line":
+        """The regression of x on y, with the test of a slope of 0."""
+        inference = replace(self.inference, null_slope=0)
+        return Line.of(
+            self.sums.swapped(), self.y, self.x, inference, self.through_origin, self.divisor
+        )
 
     def covers(self, x: Exact) -> bool:
         """Whether x is within the observed values, or is the same float as one of their ends."""

@@ -1,6 +1,7 @@
 """Python's numbers and times as exact rationals."""
 
 import math
+from collections.abc import Iterable
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
@@ -63,6 +64,20 @@ def exact_option(value: Any, name: str, variable: Variable | None = None) -> Fra
     if _scale(clock) != _scale(wanted):
         raise BivarError(f"{name} is {quoted(value)}, but it must be {_scale(wanted)}.")
     return number / SECONDS_PER[wanted.per] if wanted else number
+
+
+def is_many(given: Any) -> bool:
+    """Whether an argument is several values and not one."""
+    one = isinstance(given, str | bytes) or getattr(given, "ndim", None) == 0
+    return isinstance(given, Iterable) and not one
+
+
+def exact_options(given: Any, name: str, variable: Variable | None = None) -> list[Fraction]:
+    """One value or several, each as `exact_option` reads it."""
+    if not is_many(given):
+        given = [given[()] if isinstance(given, np.ndarray) else given]
+    values = given.to_pylist() if hasattr(given, "to_pylist") else given
+    return [exact_option(value, name, variable) for value in values]
 
 
 def same_scale(first: Clock | None, second: Clock | None) -> bool:

@@ -42,6 +42,11 @@ class Pairs:
         """The number by which the user knows each row."""
         return range(1, len(self) + 1) if self.row_numbers is None else self.row_numbers
 
+    @property
+    def reading(self) -> list[str]:
+        """How the table and its cells were read, where that was not obvious."""
+        return [*self.notes, *(note for column in self.columns for note in column.notes)]
+
     def place(self, position: int) -> str:
         """A row as messages name it, such as "line 7"."""
         return f"{self.row_word} {self.numbers[position]}"

@@ -77,6 +77,10 @@ def table_of(data: Any, **reading: Unpack[Reading]) -> Table:
         return DictTable(data)
     if isinstance(data, np.ndarray) and data.dtype.names:
         return DictTable({name: data[name] for name in data.dtype.names})
+    if type(data).__module__.startswith("dask"):
+        from bivar.inputs.cluster import DaskTable
+
+        return DaskTable(data)
     from bivar.inputs.frames import FrameTable
 
     return FrameTable(data)

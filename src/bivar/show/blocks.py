@@ -42,10 +42,10 @@ class Heading:
 
 @dataclass(frozen=True)
 class Sentence:
-    """A paragraph. The role sets it apart: a headline result, small print, or a warning."""
+    """A paragraph. The role sets it apart: a result, a label, small print or a warning."""
 
     text: Text
-    role: Literal["plain", "result", "note", "warning"] = "plain"
+    role: Literal["plain", "result", "label", "note", "warning"] = "plain"
 
 
 @dataclass(frozen=True)

@@ -66,7 +66,7 @@ def write(number: Number, digits: int = DEFAULT_DIGITS) -> Written:
         return _percent(Fraction(value) * 100, number.digits or 3)
     if isinstance(value, int) and abs(value) < 10**15:
         return Written(f"{value:,}", None, relation)
-    return Written(*_significant(Fraction(value), digits), relation)
+    return Written(*_significant(value, digits), relation)
 
 
 def rounded(value: Fraction, digits: int) -> Decimal:
@@ -86,18 +86,17 @@ def _percent(value: Fraction, digits: int) -> Written:
     return Written(*_significant(value, digits), suffix="%")
 
 
-def _significant(value: Fraction, digits: int) -> tuple[str, int | None]:
+def _significant(value: float | Fraction, digits: int) -> tuple[str, int | None]:
     if not value:
         return "0", None
-    short = rounded(value, digits)
+    # A float is rounded as the decimal that it prints as, unless more digits are asked for.
+    exact = Fraction(repr(float(value)) if isinstance(value, float) and digits <= 17 else value)
+    short = rounded(exact, digits)
     power = short.adjusted()
-    if -5 < power < max(digits, 12):
-        if power >= digits:  # Zeros in place of whole digits would look exact.
-            short = rounded(value, power + 1)
-        return _trimmed(short), None
-    return _trimmed(short.scaleb(-power, Context(digits))), power
-
-
-def _trimmed(value: Decimal) -> str:
-    text = f"{value:f}"
-    return text.rstrip("0").rstrip(".") if "." in text else text
+    positional = -5 < power < max(digits, 12)
+    if positional and power >= digits:  # Zeros in place of whole digits would look exact.
+        short = rounded(exact, power + 1)
+    text = f"{short if positional else short.scaleb(-power, Context(digits)):f}"
+    if Fraction(short) == exact and "." in text:  # Closing zeros say how much was rounded.
+        text = text.rstrip("0").rstrip(".")
+    return text, None if positional else power

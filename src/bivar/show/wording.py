@@ -60,7 +60,7 @@ def shown(value: Any) -> Text:
     """A value of x or y as the user gave it: a time, or a number with all its digits."""
     if isinstance(value, date | timedelta):
         return str(value)
-    return Number(float(value), 15 if abs(value) < 1e15 else 19)
+    return Number(float(value), 17)
 
 
 def height(y: Variable, value: float, uncertainty: float = 0) -> Text:

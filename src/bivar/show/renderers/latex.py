@@ -89,6 +89,8 @@ def _block(block: Block, digits: int, pictures: Iterator[str]) -> str:
             return rf"\{_SECTIONS.get(level, 'subsubsection*')}{{{_text(text, digits)}}}"
         case blocks.Sentence(text, "result"):
             return _within("center", rf"\large {_text(text, digits)}")
+        case blocks.Sentence(text, "label"):
+            return rf"\textbf{{{_text(text, digits)}}}\nopagebreak"
         case blocks.Sentence(text, "note"):
             return rf"{{\small {_text(text, digits)}\par}}"
         case blocks.Sentence(text, role):

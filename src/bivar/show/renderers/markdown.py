@@ -43,7 +43,7 @@ def _block(block: Block, digits: int, pictures: Iterator[str]) -> str:
     match block:
         case blocks.Heading(text, level):
             return "#" * level + " " + _text(text, digits)
-        case blocks.Sentence(text, "result"):
+        case blocks.Sentence(text, "result" | "label"):
             return f"**{paragraph(text)}**"
         case blocks.Sentence(text, role):
             return ("> " if role == "warning" else "") + paragraph(text)

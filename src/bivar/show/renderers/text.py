@@ -11,7 +11,7 @@ from bivar.show.numbers import DEFAULT_DIGITS, Number, write
 
 WIDTH = 88
 _BOLD, _DIM, _YELLOW = "1", "2", "33"
-_STYLES = {"result": _BOLD, "note": _DIM, "warning": _YELLOW}
+_STYLES = {"result": _BOLD, "label": _BOLD, "note": _DIM, "warning": _YELLOW}
 
 
 def plain_text(text: Text, digits: int = DEFAULT_DIGITS) -> str:

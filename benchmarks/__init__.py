@@ -1,0 +1,1 @@
+"""Speed, memory and accuracy beside the rivals. Run `python -m benchmarks`."""

@@ -1,0 +1,72 @@
+"""Timing side by side, and printing the result as Markdown."""
+
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+HEADER = ("Work", "bivar", "Fastest rival", "Ratio", "Target", "Other rivals")
+
+
+def race(runners: Mapping[str, Callable[[], object]], seconds: float = 1.0) -> dict[str, float]:
+    """Each runner's best time, after a warm-up.
+
+    They take turns in short bursts, so that a change in the machine's load falls on all alike.
+    """
+    best = dict.fromkeys(runners, float("inf"))
+    for run in runners.values():
+        run()
+    for _ in range(3):
+        for name, run in runners.items():
+            stop = time.perf_counter() + seconds / 3
+            while True:
+                start = time.perf_counter()
+                run()
+                end = time.perf_counter()
+                best[name] = min(best[name], end - start)
+                if end > stop:
+                    break
+    return best
+
+
+def compared(work: str, times: Mapping[str, float], target: float | None = None) -> list[str]:
+    """A row under HEADER, from the times of "bivar" and of its rivals."""
+    rivals = sorted((seconds, name) for name, seconds in times.items() if name != "bivar")
+    ratio = rivals[0][0] / times["bivar"]
+    first, *others = (f"{name}, {duration(seconds)}" for seconds, name in rivals)
+    goal = "" if target is None else f"{target:g}×" + ("" if ratio >= target else ", **missed**")
+    return [work, duration(times["bivar"]), first, f"{ratio:.2f}×", goal, "; ".join(others)]
+
+
+def duration(seconds: float) -> str:
+    """A time to three digits, in its natural unit."""
+    for unit, size in (("µs", 1e-6), ("ms", 1e-3)):
+        if seconds < 999.5 * size:
+            return f"{seconds / size:.3g} {unit}"
+    return f"{seconds:.3g} s"
+
+
+def print_table(title: str, rows: Iterable[Sequence[str]], header: Sequence[str] = HEADER) -> None:
+    """A Markdown table, printed a row at a time as the rows are measured."""
+    print(f"\n### {title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}", flush=True)
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
+
+
+# A child's peak memory starts from its parent's, so a small fresh process is the parent.
+_MEASURE = """
+import json, resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+seconds = time.perf_counter() - start
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+print(json.dumps([seconds, peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)]))
+"""
+
+
+def whole_process(*command: object) -> tuple[float, float]:
+    """The seconds and the peak megabytes of one run of a command."""
+    arguments = [sys.executable, "-c", _MEASURE, *map(str, command)]
+    seconds, megabytes = json.loads(subprocess.check_output(arguments))
+    return seconds, megabytes

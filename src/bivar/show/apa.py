@@ -1,0 +1,117 @@
+"""A line as the APA's Publication Manual, 7th edition, would have it reported."""
+
+import math
+from collections.abc import Sequence
+
+from bivar.core.line import Line
+from bivar.show.blocks import Block, Italic, Sentence, Table, Text
+from bivar.show.numbers import Number
+from bivar.show.wording import percent
+
+
+def apa(line: Line) -> list[Block]:
+    """The sentence, then the table with its number, title and note."""
+    return [Sentence(sentence(line)), *table(line)]
+
+
+def sentence(line: Line) -> Text:
+    """The result in one sentence."""
+    kind = "weighted" if line.weighted else "simple"
+    start = f"In a {kind} linear regression{' through the origin' if line.through_origin else ''}, "
+    slope = Italic("b"), " = ", _coefficient(line.slope, line.slope_se)
+    if math.isnan(line.p_value) or not line.slope_se:
+        fit = f"{line.y_name} lay exactly on a line in {line.x_name}, "
+        return (
+            start,
+            fit,
+            slope,
+            ", ",
+            Italic("N"),
+            " = ",
+            Number(line.n),
+            ", so no test was possible.",
+        )
+    inference = line.inference
+    significant = line.p_value < inference.alpha
+    if inference.null_slope or inference.alternative != "two-sided":
+        relation = {"two-sided": "different from", "less": "less than", "greater": "greater than"}
+        finding: Text = (
+            f"the slope of {line.y_name} on {line.x_name} was {'' if significant else 'not '}",
+            f"significantly {relation[inference.alternative]} ",
+            Number(float(inference.null_slope), 15),
+        )
+    else:
+        verb = "significantly predicted" if significant else "did not significantly predict"
+        finding = f"{line.x_name} {verb} {line.y_name}"
+    return (
+        (start, finding, ", ", slope),
+        (", ", percent(line.level), " CI ", _interval(line.slope_interval, line.slope_se)),
+        (", ", Italic("t"), f"({line.df}) = ", _places(line.t), ", ", _p(line.p_value)),
+        "" if inference.alternative == "two-sided" else " (one-tailed)",
+        (", ", _model(line), "."),
+    )
+
+
+def table(line: Line) -> list[Block]:
+    """The coefficients. The slope's t and p are those of the fit's own hypotheses."""
+    terms = [
+        ("Intercept", line.intercept, line.intercept_se, line.intercept_interval)
+        + line.intercept_test,
+        (line.x_name, line.slope, line.slope_se, line.slope_interval, line.t, line.p_value),
+    ]
+    rows = [
+        [name, _coefficient(estimate, error), _coefficient(error, error), _interval(ends, error)]
+        + [_places(t), _probability(p)]
+        for name, estimate, error, ends, t, p in terms[line.through_origin :]
+    ]
+    header = ["Predictor", Italic("b"), Italic("SE"), (percent(line.level), " CI")]
+    note = Italic("N"), " = ", Number(line.n), ". ", _model(line), ". CI = confidence interval."
+    return [
+        Sentence("Table 1", "label"),
+        Sentence(Italic(f"Regression of {line.y_name} on {line.x_name}")),
+        Table([*header, Italic("t"), Italic("p")], rows),
+        Sentence((Italic("Note."), " ", note), "note"),
+    ]
+
+
+def _model(line: Line) -> Text:
+    uncentred = "uncentered " if line.through_origin else ""
+    if math.isnan(line.r_squared):
+        return Italic("R"), "² is undefined"
+    r_squared = uncentred, Italic("R"), "² ", _bounded(line.r_squared, 2, "= ")
+    if not math.isfinite(line.f):
+        return r_squared
+    return r_squared, ", ", Italic("F"), f"(1, {line.df}) = ", _places(line.f)
+
+
+def _places(value: float, places: int = 2) -> Text:
+    return Number(value, places, "places") if math.isfinite(value) else "—"
+
+
+def _coefficient(value: float, error: float) -> Text:
+    """Two decimals, or as many as show a digit of the standard error."""
+    size = error if 0 < error < math.inf else abs(value) or 1
+    places = 2 if size >= 0.05 else 1 - math.floor(math.log10(size))
+    return _places(value, places) if places < 13 and not abs(value) > 1e15 else Number(value)
+
+
+def _interval(ends: Sequence[float], error: float) -> Text:
+    return "[", _coefficient(ends[0], error), ", ", _coefficient(ends[1], error), "]"
+
+
+def _p(p: float) -> Text:
+    return Italic("p"), " ", _bounded(p, 3, "= ")
+
+
+def _probability(p: float) -> Text:
+    return "—" if math.isnan(p) else _bounded(p, 3, "")
+
+
+def _bounded(value: float, places: int, equals: str) -> Text:
+    """A value between 0 and 1: no leading zero, and never rounded to either end."""
+    step = 10.0**-places
+    if value < step:
+        return "< ", Number(step, places, "apa")
+    if value > 1 - step:
+        return "> ", Number(1 - step, places, "apa")
+    return equals, Number(value, places, "apa")
