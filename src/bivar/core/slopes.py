@@ -1,0 +1,92 @@
+"""Whether groups share a slope, from each group's moments alone."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bivar.core.arithmetic import over_root, quotient, root
+from bivar.core.inference import Inference, Interval
+from bivar.core.line import Line
+from bivar.core.records import Record, json_value
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Slopes:
+    """The test that the groups' slopes are equal, and the slope of parallel lines through them."""
+
+    f: float
+    df: tuple[int, int]
+    p_value: float
+    common_slope: float
+    common_slope_se: float
+    common_slope_interval: Interval[float]
+    common_slope_p_value: float
+    lines: int  # The groups that have a line; and of those, how many rise and how many fall.
+    rising: int
+    falling: int
+
+    def against(self, pooled_slope: float) -> int:
+        """The number of groups whose slope has the other sign."""
+        return self.falling if pooled_slope > 0 else self.rising if pooled_slope < 0 else 0
+
+    def reverses(self, pooled_slope: float, alpha: float) -> bool:
+        """Whether pooling turns the slope round: for every group, or for a clear common slope."""
+        opposite = np.sign(self.common_slope) * np.sign(pooled_slope) < 0
+        every = self.against(pooled_slope) == self.lines
+        return bool(opposite and (every or self.common_slope_p_value < alpha))
+
+
+@dataclass(frozen=True)
+class Group(Record):
+    """One group. `key` has a value for each column that groups, and `label` is its text."""
+
+    key: tuple[Any, ...]
+    label: str
+    n: int
+    status: str
+    line: Line | None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The group's own fields, then its line's quantities."""
+        key = [
+            one if isinstance(one, str | int | float | None) else str(one)
+            for one in json_value(self.key)
+        ]
+        own = {"key": key, "label": self.label, "n": self.n, "status": self.status}
+        return own | (self.line.to_dict() if self.line else {})
+
+
+def compare_slopes(
+    n: ArrayLike, sxx: ArrayLike, sxy: ArrayLike, residual_ss: ArrayLike, inference: Inference
+) -> Slopes:
+    """The analysis of covariance, from arrays (of floats or of rationals) with an element for each
+    group that has rows. Where a group's x is constant, its `residual_ss` is its Syy."""
+    from scipy.special import fdtrc
+
+    sizes, sxx, sxy = np.asarray(n), np.asarray(sxx), np.asarray(sxy)
+    sloped = sxx > 0
+    sxx, sxy = sxx[sloped], sxy[sloped]
+    lines, within = len(sxx), _total(np.asarray(residual_ss))
+    total_xx, total_xy = _total(sxx), _total(sxy)
+    if sxx.dtype == object:
+        between = _total(sxy * sxy / sxx) - total_xy**2 / total_xx if lines else Fraction(0)
+    else:  # In floats, that subtraction would cancel.
+        between = _total(sxx * (sxy / sxx - quotient(total_xy, total_xx)) ** 2)
+    parallel_df = int(sizes.sum()) - len(sizes) - min(lines, 1)
+    df = max(lines - 1, 0), parallel_df - max(lines - 1, 0)
+    f = quotient(between * df[1], within * df[0]) if all(df) else math.nan
+    slope, se = quotient(total_xy, total_xx), root(within + between, total_xx * parallel_df)
+    t = over_root(total_xy, total_xx * (within + between), parallel_df)
+    return Slopes(
+        f, df, float(fdtrc(*df, f)),
+        slope, se, inference.interval(slope, se, parallel_df), Inference().p_value(t, parallel_df),
+        lines, int((sxy > 0).sum()), int((sxy < 0).sum()),
+    )  # fmt: skip
+
+
+def _total(values: Any) -> Fraction:
+    return Fraction(sum(values) if values.dtype == object else math.fsum(values))
