@@ -20,6 +20,7 @@ class Rows:
 
     line: Line
     pairs: Pairs
+    left_out: Pairs | None = None  # By the user's choice; only charts show them.
 
     @property
     def sampled(self) -> bool:

@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from bivar.analysis.rows import Rows
-from bivar.core.errors import BivarError, require_choice
+from bivar.core.errors import require_choice
 from bivar.show.charts import lines
 from bivar.show.charts.chart import Chart
 from bivar.show.charts.guide import guide
@@ -40,7 +40,4 @@ def _position(rows: Rows, row: int | None) -> int:
         return int(
             np.argmax(np.sign(rows.line.slope) * rows.dx / abs(rows.dx).max() * rows.residuals)
         )
-    if not len(found := np.flatnonzero(np.asarray(rows.pairs.numbers) == row)):
-        first, last = rows.pairs.place(0), rows.pairs.place(-1)
-        raise BivarError(f"No pair of the fit is at {row}. They run from {first} to {last}.")
-    return int(found[0])
+    return int(rows.pairs.marked([row]).argmax())

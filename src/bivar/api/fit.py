@@ -1,5 +1,6 @@
 """`bivar.fit`."""
 
+from collections.abc import Iterable
 from typing import Any, Unpack
 
 from bivar.api.fitted import Fit
@@ -20,6 +21,7 @@ def fit(
     null_slope: Any = 0,
     per: str = "day",
     divisor: str = "n-1",
+    leave_out: Iterable[int] = (),
     **reading: Unpack[Reading],
 ) -> Fit:
     """Fit y = intercept + slope × x by least squares.
@@ -29,13 +31,15 @@ def fit(
 
     `weights` are inverse variances. `level` is that of every interval. `alternative` ("two-sided",
     "less" or "greater") and `null_slope` set the slope's test. `per` is the unit in which times
-    are counted. `divisor` ("n-1" or "n") is that of the SDs and the covariance. `sheet`,
-    `header`, `decimal`, `day_first` and `missing` say how to read a file.
+    are counted. `divisor` ("n-1" or "n") is that of the SDs and the covariance. `leave_out` lists
+    rows to set aside, by the numbers that messages use. `sheet`, `header`, `decimal`, `day_first`
+    and `missing` say how to read a file.
 
     >>> line = fit([1, 2, 3, 4, 5], [2, 5, 4, 9, 10])
     >>> line.slope, line.intercept, line.r
     (2.0, 0.0, 0.9325048082403138)
     """
     inference = inference_of(level, alternative, null_slope)
-    sums, x_variable, y_variable, origin = summed(x, y, weights, data, per, reading)
+    rows = list(leave_out) if isinstance(leave_out, Iterable) else [leave_out]
+    sums, x_variable, y_variable, origin = summed(x, y, weights, data, per, reading, rows)
     return Fit.of(sums, x_variable, y_variable, inference, through_origin, divisor, origin)

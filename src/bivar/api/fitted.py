@@ -1,6 +1,6 @@
 """`Fit`: a line, and all that can be asked of it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, time, timedelta
 from fractions import Fraction
@@ -10,13 +10,15 @@ from bivar.analysis.residuals import residual_columns
 from bivar.analysis.rows import Rows
 from bivar.api.figures import figure
 from bivar.api.origin import Origin
-from bivar.core.errors import BivarError
+from bivar.api.settings import new_weight
 from bivar.core.line import Line
 from bivar.core.records import Prediction
-from bivar.inputs.exact_numbers import exact_option, exact_options, is_many
+from bivar.inputs.exact_numbers import exact_options, is_many
 from bivar.show import apa, summary
+from bivar.show.blocks import Block
 from bivar.show.charts.chart import Chart
 from bivar.show.document import Document, Shown
+from bivar.show.numbers import DEFAULT_DIGITS
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,9 +37,8 @@ class Fit(Line, Shown):
     def predict(self, x: Any, *, weight: Any = 1) -> Any: ...
     def predict(self, x: Any, *, weight: Any = 1) -> Prediction | list[Prediction]:
         """The prediction at x, or a list of them. `weight` is that of the new observation."""
-        if (new_weight := exact_option(weight, "The new observation's weight")) <= 0:
-            raise BivarError(f"The new observation's weight is {weight}; it must be above 0.")
-        predicted = [self.prediction(place, new_weight) for place in self._places(x)]
+        weight = new_weight(weight)
+        predicted = [self.prediction(place, weight) for place in self._places(x)]
         return predicted if is_many(x) else predicted[0]
 
     def x_on_y(self) -> "Fit":
@@ -52,7 +53,7 @@ class Fit(Line, Shown):
 
     def summary(self) -> Document:
         """The equation, what it means, the coefficients and the test."""
-        return Document(summary.summary(self, self.origin.reading), inputs=self.origin.files)
+        return self._document(summary.summary(self, self.origin.reading, (), self.origin.left_out))
 
     def plot(self, kind: str = "scatter", *, predict: Any = (), row: int | None = None) -> Chart:
         """A chart: "scatter" (with any x to `predict` at), "segments", "squares", "both_lines",
@@ -62,15 +63,26 @@ class Fit(Line, Shown):
 
     def apa(self) -> Document:
         """A sentence and a table in APA style, 7th edition."""
-        return Document(apa.apa(self), inputs=self.origin.files)
+        return self._document(apa.apa(self))
 
     def anova(self) -> Document:
         """The analysis of variance."""
-        return Document(summary.anova(self), inputs=self.origin.files)
+        return self._document(summary.anova(self))
 
     def rows(self, whole: bool = False) -> Rows:
         """The rows that were fitted. Of a streamed file they are a sample, unless `whole`."""
-        return Rows(self, self.origin.complete_pairs(self.sums, whole))
+        return Rows(self, self.origin.complete_pairs(self.sums, whole), self.origin.left_out)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every quantity and setting as JSON values, with None for what is undefined."""
+        left_out = () if self.origin.left_out is None else self.origin.left_out.numbers
+        return super().to_dict() | {
+            "left_out": list(map(int, left_out)),
+            "read_as": self.origin.reading,
+        }
+
+    def _document(self, blocks: Sequence[Block], digits: int = DEFAULT_DIGITS) -> Document:
+        return Document(blocks, digits, self.origin.files)
 
     def _places(self, x: Any) -> list[Fraction]:
         """One x or many, exactly and on the fit's scale."""

@@ -30,6 +30,7 @@ class Origin:
     backend: Any = "polars"  # The kind of frame that tables come back as.
     files: Sequence[str] = ()
     load: Callable[[], Pairs] | None = None
+    left_out: Pairs | None = None
 
     @property
     def reading(self) -> list[str]:
@@ -41,7 +42,12 @@ class Origin:
         if self.pairs is None:
             return self
         load = self.load and partial(_swapped, self.load)
-        return replace(self, pairs=self.pairs.swapped(), load=load)
+        return replace(
+            self,
+            pairs=self.pairs.swapped(),
+            load=load,
+            left_out=self.left_out and self.left_out.swapped(),
+        )
 
     def complete_pairs(self, fitted: Sums, whole: bool = False) -> Pairs:
         """The rows that were fitted, provided that they have not changed since."""
@@ -64,18 +70,34 @@ class Origin:
 
 
 def summed(
-    x: Any, y: Any, weights: Any, data: Any, per: str, reading: Reading
+    x: Any,
+    y: Any,
+    weights: Any,
+    data: Any,
+    per: str,
+    reading: Reading,
+    leave_out: Sequence[int] = (),
 ) -> tuple[Sums, Variable, Variable, Origin]:
     """The sums of any input, the variables that they are of, and where the rows are."""
     per, table = time_unit(per), optional_table(data, **reading)
     backend, files = backend_of(table, x), input_files(data)
-    if table is not None and table.large and isinstance(weights, str | int | None):
+    if (
+        table is not None
+        and table.large
+        and not leave_out
+        and isinstance(weights, str | int | None)
+    ):
         names = chosen_names(table, x, y, weights)
         sums, x_variable, y_variable, sample = streamed_sums(table, names, per)
         load = partial(_loaded, table, names, per) if sample else None
         return sums, x_variable, y_variable, Origin(sample, backend, files, load)
     pairs = pairs_of(x, y, weights, table).per(per)
-    return sums_of(pairs), pairs.x.variable, pairs.y.variable, Origin(pairs, backend, files)
+    left_out = None
+    if leave_out:
+        marked = pairs.marked(leave_out) & pairs.usable()  # The incomplete count as dropped.
+        pairs, left_out = pairs.take(~marked), pairs.take(marked) or None
+    origin = Origin(pairs, backend, files, None, left_out)
+    return sums_of(pairs), pairs.x.variable, pairs.y.variable, origin
 
 
 def _loaded(table: Table, names: Names, per: str) -> Pairs:

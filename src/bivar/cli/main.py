@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 import bivar
+from bivar.cli.app import app as serve
 from bivar.cli.fit import fit
 from bivar.show.escaping import printable
 
@@ -18,6 +19,7 @@ app = typer.Typer(
 )
 for command in (fit,):
     app.command(no_args_is_help=True)(command)
+app.command("app")(serve)
 
 
 def _show_version(wanted: bool) -> None:

@@ -6,6 +6,8 @@ Each function takes exact rationals (one fit) or float arrays (many fits). Both 
 
 import math
 from fractions import Fraction
+from functools import reduce
+from operator import mul
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -24,34 +26,37 @@ def quotient(top: Value, bottom: Value = 1) -> Any:
     >>> quotient(Fraction(1, 10), 3)
     0.03333333333333333
     """
-    if isinstance(top, np.ndarray) or isinstance(bottom, np.ndarray):
+    if _any_array(top, bottom):
         with np.errstate(all="ignore"):
             return top / bottom
     return _divide(top.numerator * bottom.denominator, top.denominator * bottom.numerator)
 
 
-def root(top: Value, bottom: Value = 1) -> Any:
-    """√(top / bottom) as the nearest float, even where top / bottom is beyond a float's range.
+def root(top: Value, *bottom: Value) -> Any:
+    """√(top / the product of the rest), even where that quotient is beyond a float's range.
 
     >>> root(10**400, 4)
     5e+199
     """
-    if isinstance(top, np.ndarray) or isinstance(bottom, np.ndarray):
+    if _any_array(top, *bottom):
         with np.errstate(all="ignore"):
-            return np.sqrt(top / bottom)
-    return _root(top.numerator * bottom.denominator, top.denominator * bottom.numerator)
+            return np.sqrt(top / reduce(mul, bottom or (1,)))
+    return _root(*top.as_integer_ratio(), bottom)
 
 
-def over_root(top: Value, bottom: Value, under: Value = 1) -> Any:
-    """top / √(bottom / under) as the nearest float: the shape of r, and of t."""
+def over_root(top: Value, bottom: Value | tuple[Value, ...], under: Value = 1) -> Any:
+    """top / √(bottom / under): the shape of r, and of t. `bottom` may be a tuple of factors."""
+    factors = bottom if isinstance(bottom, tuple) else (bottom,)
     if isinstance(top, np.ndarray):
         with np.errstate(all="ignore"):
-            return top / np.sqrt(bottom / under)
-    size = _root(
-        top.numerator**2 * under.numerator * bottom.denominator,
-        top.denominator**2 * under.denominator * bottom.numerator,
-    )
-    return -size if top.numerator < 0 else size
+            return top / np.sqrt(reduce(mul, factors) / under)
+    numerator, denominator = top.as_integer_ratio()
+    size = _root(numerator**2 * under.numerator, denominator**2 * under.denominator, factors)
+    return -size if numerator < 0 else size
+
+
+def _any_array(*values: Value) -> bool:
+    return np.ndarray in map(type, values)
 
 
 def plain(value: Any) -> Any:
@@ -68,7 +73,9 @@ def _divide(top: int, bottom: int) -> float:
         return -math.inf if (top < 0) != (bottom < 0) else math.inf
 
 
-def _root(top: int, bottom: int) -> float:
+def _root(top: int, bottom: int, divisors: tuple[Value, ...]) -> float:
+    for divisor in divisors:
+        top, bottom = top * divisor.denominator, bottom * divisor.numerator
     if top == 0 or bottom == 0:
         return _divide(top, bottom)
     shift = max(0, _ROOT_BITS + 1 - (top.bit_length() - bottom.bit_length()) // 2)

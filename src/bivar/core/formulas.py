@@ -48,7 +48,7 @@ class Formulas(Generic[Result]):
     @property
     def slope_se(self) -> Result:
         """The slope's standard error."""
-        return self._root(self.line.residual_ss, self.line.sxx * self.df)
+        return self._root(self.line.residual_ss, self.line.sxx, self.df)
 
     @property
     def slope_interval(self) -> Interval[Result]:
@@ -77,7 +77,7 @@ class Formulas(Generic[Result]):
         if isinstance(line.sxx, np.ndarray):
             null_slope = quotient(null_slope)
         excess = line.sxy - null_slope * line.sxx if null_slope else line.sxy
-        return cast(Result, over_root(excess, line.sxx * line.residual_ss, self.df))
+        return cast(Result, over_root(excess, (line.sxx, line.residual_ss), self.df))
 
     @property
     def p_value(self) -> Result:
@@ -87,7 +87,7 @@ class Formulas(Generic[Result]):
     @property
     def r(self) -> Result:
         """Pearson's correlation."""
-        r = over_root(self.moments.sxy, self.moments.sxx * self.moments.syy)
+        r = over_root(self.moments.sxy, (self.moments.sxx, self.moments.syy))
         return cast(Result, np.clip(r, -1, 1) if isinstance(r, np.ndarray) else r)
 
     @property
@@ -95,7 +95,7 @@ class Formulas(Generic[Result]):
         """The confidence interval of r, by Fisher's z. It needs four pairs."""
         moments = self.moments
         # atanh r = asinh(r / √(1 − r²)), which keeps its digits as r nears 1.
-        z = np.arcsinh(over_root(moments.sxy, moments.sxx * moments.residual_ss))
+        z = np.arcsinh(over_root(moments.sxy, (moments.sxx, moments.residual_ss)))
         return self.inference.fisher_interval(z, 1 / np.where(self.n > 3, self.n - 3, np.nan))
 
     @property
@@ -185,7 +185,7 @@ class Formulas(Generic[Result]):
         line = self.line
         level_part = new_variance * line.weight + (0 if line.through_origin else 1)
         spread = level_part * line.sxx + line.weight * (x - line.mean_x) ** 2
-        return self._root(line.residual_ss * spread, line.weight * line.sxx * self.df)
+        return self._root(line.residual_ss * spread, line.weight, line.sxx, self.df)
 
     @property
     def _variance_divisor(self) -> Value:
@@ -195,5 +195,5 @@ class Formulas(Generic[Result]):
     def _quotient(self, top: Value, bottom: Value = 1) -> Result:
         return cast(Result, quotient(top, bottom))
 
-    def _root(self, top: Value, bottom: Value) -> Result:
-        return cast(Result, root(top, bottom))
+    def _root(self, top: Value, *bottom: Value) -> Result:
+        return cast(Result, root(top, *bottom))

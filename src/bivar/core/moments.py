@@ -1,12 +1,11 @@
 """From Sums to Moments: the one place for subtractions that can cancel."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 
 from bivar.core.arithmetic import Value
 from bivar.core.sums import Sums
-
-_ZERO = Fraction(0)
 
 
 @dataclass(frozen=True)
@@ -31,17 +30,26 @@ class Moments:
     @classmethod
     def of(cls, sums: Sums, through_origin: bool = False) -> "Moments":
         """The exact moments of at least one row. Where x is constant, the line is flat."""
-        mean_x = _ZERO if through_origin else sums.sum_x / sums.weight
-        mean_y = _ZERO if through_origin else sums.sum_y / sums.weight
-        sxx = sums.sum_xx - mean_x * sums.sum_x
-        sxy = sums.sum_xy - mean_x * sums.sum_y
-        syy = sums.sum_yy - mean_y * sums.sum_y
-        slope = sxy / sxx if sxx else _ZERO
-        residual_ss = syy - slope * sxy
-        if residual_ss.numerator < 0:  # The kernel's last bit, on a perfect fit.
-            syy, residual_ss = slope * sxy, _ZERO
-        intercept = mean_y - slope * mean_x
+        # In integers over one denominator, since reducing a Fraction at each step is the cost.
+        given = sums.weight, sums.sum_x, sums.sum_y, sums.sum_xx, sums.sum_xy, sums.sum_yy
+        ratios = [value.as_integer_ratio() for value in given]
+        common = math.lcm(*(bottom for _, bottom in ratios))
+        w, x, y, xx, xy, yy = (top * (common // bottom) for top, bottom in ratios)
+        if through_origin:
+            x = y = 0
+        sxx, sxy, syy, under = w * xx - x * x, w * xy - x * y, w * yy - y * y, w * common
+        run = sxx or 1
+        residual = syy * run - sxy * sxy
         return cls(
-            sums.n, sums.weight, mean_x, mean_y, sxx, sxy, syy, intercept, residual_ss,
+            sums.n,
+            sums.weight,
+            Fraction(x, w),
+            Fraction(y, w),
+            Fraction(sxx, under),
+            Fraction(sxy, under),
+            # The kernel's last bit can take a perfect fit's residual below 0.
+            Fraction(syy, under) if residual >= 0 else Fraction(sxy * sxy, run * under),
+            Fraction(xx * y - x * xy, sxx) if sxx else Fraction(y, w),
+            Fraction(max(residual, 0), run * under),
             through_origin,
-        )  # fmt: skip
+        )

@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from itertools import product
 from operator import mul
 
 import numpy as np
@@ -13,10 +14,24 @@ from bivar.inputs.pairs import Pairs
 # A limb is at most 2²⁰ in size, so 2¹² products of limbs add up exactly in a float.
 BLOCK_ROWS = 4096
 _LIMB_BITS = 21
-_LIMB_SCALES = np.ldexp(1.0, _LIMB_BITS * np.arange(4))[:, None, None]
-_WIDTH = _LIMB_BITS * len(_LIMB_SCALES) - 1
-_LIMB_VALUES = [1 << _LIMB_BITS * place for place in reversed(range(len(_LIMB_SCALES)))]
-_PRODUCT_VALUES = [first * second for first in _LIMB_VALUES for second in _LIMB_VALUES]
+_LIMBS = 4
+_LIMB_SCALES = np.ldexp(1.0, _LIMB_BITS * np.arange(_LIMBS))[:, None, None]
+_WIDTH = _LIMB_BITS * _LIMBS - 1
+_PLACE_VALUES = [1 << _LIMB_BITS * place for place in range(2 * _LIMBS - 1)]
+
+
+def _collector() -> Array:
+    """The matrix that adds the limbs' products up by place value, for each of the five sums."""
+    x, y = ([(2 * limb + axis, _LIMBS - 1 - limb) for limb in range(_LIMBS)] for axis in (0, 1))
+    ones, size = [(2 * _LIMBS, 0)], 2 * _LIMBS + 1
+    matrix = np.zeros((5, len(_PLACE_VALUES), size * size), np.int64)
+    for total, factors in enumerate(((x, ones), (y, ones), (x, x), (x, y), (y, y))):
+        for (row, row_place), (column, column_place) in product(*factors):
+            matrix[total, row_place + column_place, row * size + column] = 1
+    return matrix
+
+
+_COLLECT = _collector()
 
 
 def exact_sums(pairs: Pairs) -> Sums:
@@ -81,15 +96,12 @@ def _by_limbs(x: Array, y: Array, dropped: int = 0) -> Sums | None:
     scales = [[math.ldexp(1, _LIMB_BITS - 1 - _WIDTH - exponent)] for exponent in exponents]
     scales_by_limb = _LIMB_SCALES * scales
     limbs = np.rint(values * scales_by_limb)
-    if not (limbs[-1] / scales_by_limb[-1] == values).all():
+    if np.count_nonzero(limbs[-1] / scales_by_limb[-1] != values):
         return None
-    limbs[1:] -= limbs[:-1] * 2.0**_LIMB_BITS
-    rows = limbs.reshape(-1, len(x))
-    products = (rows @ rows.T).astype(np.int64)
-    sums = rows.sum(axis=1).astype(np.int64).tolist()
-    totals = [len(x), *(sum(map(mul, sums[axis::2], _LIMB_VALUES)) for axis in (0, 1))]
-    for first, second in ((0, 0), (0, 1), (1, 1)):
-        terms = products[first::2, second::2].ravel().tolist()
-        totals.append(sum(map(mul, terms, _PRODUCT_VALUES)))
+    rows = np.ones((2 * len(limbs) + 1, len(x)))  # The last row's products are the plain sums.
+    rows[:-1] = limbs.reshape(-1, len(x))
+    rows[2:-1] -= rows[:-3] * 2.0**_LIMB_BITS
+    places = (_COLLECT @ np.dot(rows, rows.T).astype(np.int64).ravel()).tolist()
+    totals = [len(x), *(sum(map(mul, total, _PLACE_VALUES)) for total in places)]
     ranges = (lows[0], highs[0]), (lows[1], highs[1])
     return Sums.of_integers(len(x), totals, ranges, (*exponents, 0), dropped)

@@ -38,7 +38,7 @@ class DaskTable(Table):
 
         partitions = self._frame[[self._keys[name] for name in dict.fromkeys(names)]].to_delayed()
         task = delayed(_on_partition)
-        return iter(compute(*(task(work, one, number) for number, one in enumerate(partitions))))
+        yield from (compute(*(task(work, one, number) for number, one in enumerate(partitions))))
 
     @staticmethod
     def _stay() -> NoReturn:

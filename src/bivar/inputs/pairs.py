@@ -1,5 +1,6 @@
 """Two columns side by side, with their weights and the numbers of their rows."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -45,7 +46,7 @@ class Pairs:
     @property
     def reading(self) -> list[str]:
         """How the table and its cells were read, where that was not obvious."""
-        return [*self.notes, *(note for column in self.columns for note in column.notes)]
+        return list(dict.fromkeys(sum((column.notes for column in self.columns), self.notes)))
 
     def place(self, position: int) -> str:
         """A row as messages name it, such as "line 7"."""
@@ -64,6 +65,18 @@ class Pairs:
         weights = None if self.weights is None else self.weights.take(rows)
         x, y = self.x.take(rows), self.y.take(rows)
         return Pairs(x, y, weights, numbers, self.row_word, self.notes, self.from_file)
+
+    def marked(self, numbers: Iterable[int]) -> Array:
+        """True for the rows that the user knows by these numbers."""
+        wanted, known = list(numbers), np.asarray(self.numbers)
+        whole = [one for one in wanted if isinstance(one, int | np.integer) and abs(one) < 2**63]
+        marked = np.isin(known, whole)
+        found = set(known[marked].tolist())
+        for number in wanted:
+            if not isinstance(number, int | np.integer) or number not in found:
+                ends = f" They run from {known[0]} to {known[-1]}." if len(known) else ""
+                raise BivarError(f"No pair is at {self.row_word} {number!r}.{ends}")
+        return marked
 
     def per(self, per: str) -> "Pairs":
         """The same rows with times counted in days, hours or another unit."""

@@ -54,24 +54,24 @@ def sentence(line: Line) -> Text:
 
 def table(line: Line) -> list[Block]:
     """The coefficients. The slope's t and p are those of the fit's own hypotheses."""
-    terms = [
-        ("Intercept", line.intercept, line.intercept_se, line.intercept_interval)
-        + line.intercept_test,
-        (line.x_name, line.slope, line.slope_se, line.slope_interval, line.t, line.p_value),
-    ]
-    rows = [
-        [name, _coefficient(estimate, error), _coefficient(error, error), _interval(ends, error)]
-        + [_places(t), _probability(p)]
-        for name, estimate, error, ends, t, p in terms[line.through_origin :]
-    ]
+    intercept = "Intercept", line.intercept, line.intercept_se, line.intercept_interval
+    slope = line.x_name, line.slope, line.slope_se, line.slope_interval
+    rows = [_row(*intercept, *line.intercept_test), _row(*slope, line.t, line.p_value)]
     header = ["Predictor", Italic("b"), Italic("SE"), (percent(line.level), " CI")]
     note = Italic("N"), " = ", Number(line.n), ". ", _model(line), ". CI = confidence interval."
     return [
         Sentence("Table 1", "label"),
         Sentence(Italic(f"Regression of {line.y_name} on {line.x_name}")),
-        Table([*header, Italic("t"), Italic("p")], rows),
+        Table([*header, Italic("t"), Italic("p")], rows[line.through_origin :]),
         Sentence((Italic("Note."), " ", note), "note"),
     ]
+
+
+def _row(
+    name: str, estimate: float, error: float, ends: Sequence[float], t: float, p: float
+) -> list[Text]:
+    estimates = _coefficient(estimate, error), _coefficient(error, error), _interval(ends, error)
+    return [name, *estimates, _places(t), _probability(p)]
 
 
 def _model(line: Line) -> Text:

@@ -5,13 +5,20 @@ from collections.abc import Sequence
 
 from bivar.core.line import Line
 from bivar.core.records import Prediction
+from bivar.inputs.column import Column
+from bivar.inputs.pairs import Pairs
 from bivar.show import wording
 from bivar.show.blocks import Block, Bullets, Heading, Italic, Sentence, Table, Text, joined
 from bivar.show.numbers import Number, short_of_one
 from bivar.show.wording import beside, counted, percent, span
 
 
-def summary(line: Line, reading: Sequence[str] = (), picture: Sequence[Block] = ()) -> list[Block]:
+def summary(
+    line: Line,
+    reading: Sequence[str] = (),
+    picture: Sequence[Block] = (),
+    left_out: Pairs | None = None,
+) -> list[Block]:
     """The one screen: the equation, what it means, the coefficients and the test."""
     return [
         Heading(title(line), 1),
@@ -22,6 +29,7 @@ def summary(line: Line, reading: Sequence[str] = (), picture: Sequence[Block] = 
         *slope_test(line),
         *(Sentence(notice.message, "warning") for notice in line.warnings),
         *provenance(line.n, line.dropped, reading, line.weighted),
+        *([] if left_out is None else [Sentence(_left_out(left_out), "warning")]),
     ]
 
 
@@ -42,6 +50,15 @@ def provenance(
     if reading:
         notes.append(("Read as: ", joined(list(dict.fromkeys(reading)), "; "), "."))
     return [Sentence(note, "note") for note in notes]
+
+
+def _left_out(pairs: Pairs) -> Text:
+    def values(column: Column) -> list[Text]:
+        return [wording.shown(column.variable.value(number)) for number in column.exact()]
+
+    listed = enumerate(zip(values(pairs.x), values(pairs.y), strict=True))
+    points = [(pairs.place(at), " (", x, ", ", y, ")") for at, (x, y) in listed]
+    return "Left out by choice: ", joined(points, "; "), "."
 
 
 def interpretation(line: Line) -> list[Text]:
@@ -102,7 +119,9 @@ def slope_test(line: Line) -> list[Block]:
     return [Sentence(("Test of the slope: ", figures, f", {sides}. ", verdict))]
 
 
-def predictions(line: Line, predicted: Sequence[Prediction]) -> list[Block]:
+def predictions(
+    line: Line, predicted: Sequence[Prediction], average: str = "mean", model: str = "line"
+) -> list[Block]:
     """A table of predictions, and a warning if any lies outside the data."""
     if not predicted:
         return []
@@ -114,7 +133,13 @@ def predictions(line: Line, predicted: Sequence[Prediction]) -> list[Block]:
         )
 
     level = percent(line.level)
-    header = [line.x_name, line.y_name, (level, " for the mean"), (level, " for a new one"), ""]
+    header = [
+        line.x_name,
+        line.y_name,
+        (level, f" for the {average}"),
+        (level, " for a new one"),
+        "",
+    ]
     rows = [
         [
             wording.shown(one.x),
@@ -133,7 +158,7 @@ def predictions(line: Line, predicted: Sequence[Prediction]) -> list[Block]:
     caution = (
         f"The data cover {line.x_name} from ",
         observed,
-        ". Outside that, the line may not hold.",
+        f". Outside that, the {model} may not hold.",
     )
     return [heading, Table(header, rows), Sentence(caution, "warning"), *weights]
 

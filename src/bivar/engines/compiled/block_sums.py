@@ -16,7 +16,7 @@ from bivar.engines.compiled.double_double import (
     two_sum,
 )
 from bivar.engines.compiled.jit import helper, kernel
-from bivar.engines.compiled.lanes import WIDTH, fma, load, spread, store, where, without
+from bivar.engines.compiled.lanes import WIDTH, fma, load, negated, spread, store, where, without
 
 # A column arrives as bytes with one of these kinds, so one compilation serves every input.
 FLOAT64, FLOAT32, INT64, INT32, ABSENT = range(5)
@@ -108,6 +108,78 @@ def _across_lanes(totals: Array) -> Array:
     return parts
 
 
+@helper
+def _run(
+    columns: Any, frames: Any, skip: Array, strays: Array, start: int, n: int, careful: bool
+) -> tuple[Any, ...]:
+    """The six sums of one run of rows, with its count and ranges, lane by lane.
+
+    Unless `careful`, the run is whole and of float64, and every row is taken without a look.
+    """
+    x, x_kind, y, y_kind, w, w_kind, in_pairs = columns
+    (x_low, x_high, x_scale, x_shift), (y_low, y_high, y_scale, y_shift), w_high, w_scale = frames
+    if not careful:
+        x_kind, y_kind, in_pairs = FLOAT64, FLOAT64, False
+    count = zero = spread(0.0)
+    sum_w = sum_u = sum_v = sum_uu = sum_uv = sum_vv = zero, zero
+    x_least = y_least = spread(math.inf)
+    x_most = y_most = spread(-math.inf)
+    for row in range(start, min(start + _RUN, n), WIDTH):
+        at = min(row, n - WIDTH) if careful else row  # The last step overlaps the one before.
+        keep = lanes.from_bits(0xFF << (row - at))
+        xs, ys = _load(x, x_kind, at), _load(y, y_kind, at)
+        if careful:
+            if len(skip):
+                keep = without(keep, lanes.load_mask(skip, at))
+            stray = (xs < x_low) | (xs > x_high) | (ys < y_low) | (ys > y_high)
+            present = lanes.both_present(xs, ys)
+            if in_pairs:
+                ws = _load(w, w_kind, at)
+                stray, present = stray | (ws < zero) | (ws > w_high), present & (ws > zero)
+            strays[row // WIDTH] = lanes.to_bits(stray & keep) >> (row - at)
+            keep = without(keep & present, stray)
+        else:
+            lanes.prefetch(x, 8 * (at + _RUN))
+            lanes.prefetch(y, 8 * (at + _RUN))
+        if in_pairs:
+            weight = _framed(w, w_kind, at, w_scale, zero, keep)
+            u = _framed(x, x_kind, at, x_scale, x_shift, keep)
+            v = _framed(y, y_kind, at, y_scale, y_shift, keep)
+            wu, wv = multiply(weight, u), multiply(weight, v)
+            sum_w, sum_u, sum_v = add(sum_w, weight), add(sum_u, wu), add(sum_v, wv)
+            uu, uv, vv = multiply(wu, u), multiply(wu, v), multiply(wv, v)
+        else:
+            us = where(keep, fma(xs, x_scale, x_shift), zero)
+            vs = where(keep, fma(ys, y_scale, y_shift), zero)
+            sum_u, sum_v = add_float(sum_u, us), add_float(sum_v, vs)
+            uu, uv, vv = two_product(us, us), two_product(us, vs), two_product(vs, vs)
+        sum_uu, sum_uv, sum_vv = add(sum_uu, uu), add(sum_uv, uv), add(sum_vv, vv)
+        count = where(keep, count + spread(1.0), count) if careful else spread(_RUN / WIDTH)
+        x_least = where(keep & (xs < x_least), xs, x_least)
+        x_most = where(keep & (xs > x_most), xs, x_most)
+        y_least = where(keep & (ys < y_least), ys, y_least)
+        y_most = where(keep & (ys > y_most), ys, y_most)
+    sums = sum_w, sum_u, sum_v, sum_uu, sum_uv, sum_vv
+    return sums, count, (x_least, x_most, y_least, y_most)
+
+
+@helper
+def _needed_no_care(run: tuple[Any, ...], frames: Any) -> bool:
+    """Whether a run that was taken without a look had no stray and no NaN."""
+    sums, _, (x_least, x_most, y_least, y_most) = run
+    x, y = frames[0], frames[1]
+    stray = (x_least < x[0]) | (x_most > x[1]) | (y_least < y[0]) | (y_most > y[1])
+    return bool(lanes.to_bits(without(lanes.both_present(sums[1][0], sums[2][0]), stray)) == 0xFF)
+
+
+@helper
+def _in_lanes(frame: tuple[float, int, float, float, bool]) -> tuple[Any, Any, Any, Any]:
+    """A frame's window, and the scale and shift that apply it."""
+    anchor, exponent, low, high, _ = frame
+    scale = math.ldexp(1.0, -exponent)
+    return spread(low), spread(high), spread(scale), spread(-anchor * scale)
+
+
 @kernel
 def block_sums(
     x: Array, x_kind: int, y: Array, y_kind: int, w: Array, w_kind: int, skip: Array, n: int
@@ -118,66 +190,41 @@ def block_sums(
     Rows with a NaN, a weight of 0 or a mark in `skip` are dropped. A stray, a row outside the
     frames' windows, is left for the caller, with its bit set in the mask that is returned.
     """
-    x_anchor, x_exponent, x_low, x_high, x_wide = _frame(x, x_kind, n, True)
-    y_anchor, y_exponent, y_low, y_high, y_wide = _frame(y, y_kind, n, True)
-    _, w_exponent, _, w_high, _ = _frame(w, w_kind, n, False)
-    in_pairs = x_wide or y_wide or w_kind != ABSENT
-    x_scale, y_scale = spread(2.0**-x_exponent), spread(2.0**-y_exponent)
-    x_shift, y_shift = spread(-x_anchor) * x_scale, spread(-y_anchor) * y_scale
-    w_scale, zero = spread(2.0**-w_exponent), spread(0.0)
-    x_least = y_least = spread(math.inf)
-    x_most = y_most = spread(-math.inf)
-    count, any_stray = zero, 0
-    totals, strays = np.zeros(6 * 3 * WIDTH), np.empty((n + WIDTH - 1) // WIDTH, np.uint8)
+    x_frame, y_frame = _frame(x, x_kind, n, True), _frame(y, y_kind, n, True)
+    w_frame = _frame(w, w_kind, n, False)
+    in_pairs = x_frame[4] or y_frame[4] or w_kind != ABSENT
+    columns = x, x_kind, y, y_kind, w, w_kind, in_pairs
+    _, w_high, w_scale, _ = _in_lanes(w_frame)
+    frames = _in_lanes(x_frame), _in_lanes(y_frame), w_high, w_scale
+    totals, strays = np.zeros(6 * 3 * WIDTH), np.zeros((n + WIDTH - 1) // WIDTH, np.uint8)
+    ends, kept = np.full((5, WIDTH), math.inf), spread(0.0)
+    # Hope for clean rows, until that has failed too often to pay.
+    hope = 8 if x_kind == y_kind == FLOAT64 and not in_pairs and not len(skip) else -n
     for start in range(0, n, _RUN):
-        sum_w = sum_u = sum_v = sum_uu = sum_uv = sum_vv = zero, zero
-        for row in range(start, min(start + _RUN, n), WIDTH):
-            at = min(row, n - WIDTH)  # The last step overlaps the one before it.
-            fresh = lanes.from_bits(0xFF << (row - at))
-            if len(skip):
-                fresh = without(fresh, lanes.load_mask(skip, at))
-            xs, ys = _load(x, x_kind, at), _load(y, y_kind, at)
-            stray = (xs < spread(x_low)) | (xs > spread(x_high))
-            stray = stray | (ys < spread(y_low)) | (ys > spread(y_high))
-            keep = without(fresh & lanes.both_present(xs, ys), stray)
-            if in_pairs:
-                ws = _load(w, w_kind, at)
-                stray = stray | (ws < zero) | (ws > spread(w_high))
-                keep = without(keep & (ws > zero), stray)
-                weight = _framed(w, w_kind, at, w_scale, zero, keep)
-                u = _framed(x, x_kind, at, x_scale, x_shift, keep)
-                v = _framed(y, y_kind, at, y_scale, y_shift, keep)
-                wu, wv = multiply(weight, u), multiply(weight, v)
-                sum_w, sum_u, sum_v = add(sum_w, weight), add(sum_u, wu), add(sum_v, wv)
-                uu, uv, vv = multiply(wu, u), multiply(wu, v), multiply(wv, v)
-            else:
-                us = where(keep, fma(xs, x_scale, x_shift), zero)
-                vs = where(keep, fma(ys, y_scale, y_shift), zero)
-                sum_u, sum_v = add_float(sum_u, us), add_float(sum_v, vs)
-                uu, uv, vv = two_product(us, us), two_product(us, vs), two_product(vs, vs)
-            sum_uu, sum_uv, sum_vv = add(sum_uu, uu), add(sum_uv, uv), add(sum_vv, vv)
-            count = where(keep, count + spread(1.0), count)
-            x_least = where(keep & (xs < x_least), xs, x_least)
-            x_most = where(keep & (xs > x_most), xs, x_most)
-            y_least = where(keep & (ys < y_least), ys, y_least)
-            y_most = where(keep & (ys > y_most), ys, y_most)
-            bits = lanes.to_bits(stray & fresh) >> (row - at)
-            strays[row // WIDTH] = bits
-            any_stray |= bits
-        for place, run in enumerate((sum_w, sum_u, sum_v, sum_uu, sum_uv, sum_vv)):
-            _bank(totals, place, run)
-    ends = np.empty((5, WIDTH))
-    for place, values in enumerate((count, x_least, x_most, y_least, y_most)):
-        store(ends, place * WIDTH, values)
+        done = hope > 0 and start + _RUN <= n
+        if done:
+            run = _run(columns, frames, skip, strays, start, n, False)
+            done = _needed_no_care(run, frames)
+            hope += 1 if done else -3
+        if not done:
+            run = _run(columns, frames, skip, strays, start, n, True)
+        sums, count, (x_least, x_most, y_least, y_most) = run
+        kept = kept + count
+        for place in range(0 if in_pairs else 1, 6):
+            _bank(totals, place, sums[place])
+        for place, end in enumerate((x_least, negated(x_most), y_least, negated(y_most))):
+            least = load(ends, place * WIDTH)
+            store(ends, place * WIDTH, where(end < least, end, least))
+    store(ends, 4 * WIDTH, kept)
     parts = _across_lanes(totals)
     if not in_pairs:
-        parts[0, 0], w_exponent = ends[0].sum(), 0
+        parts[0, 0] = ends[4].sum()
     return (
-        int(ends[0].sum()),
+        int(ends[4].sum()),
         parts,
-        (x_anchor, y_anchor),
-        (x_exponent, y_exponent, w_exponent),
-        ((ends[1].min(), ends[2].max()), (ends[3].min(), ends[4].max())),
-        (x_wide, y_wide),
-        strays if any_stray else strays[:0],
+        (x_frame[0], y_frame[0]),
+        (x_frame[1], y_frame[1], w_frame[1] if in_pairs else 0),
+        ((ends[0].min(), -ends[1].min()), (ends[2].min(), -ends[3].min())),
+        (x_frame[4], y_frame[4]),
+        strays if strays.sum() else strays[:0],
     )

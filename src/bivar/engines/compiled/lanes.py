@@ -87,6 +87,14 @@ def _fma(builder: Any, a: Any, b: Any, c: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), [a, b, c])
 
 
+def _prefetch(builder: Any, data: Any, offset: Any) -> Any:
+    address = builder.gep(builder.bitcast(data, ir.IntType(8).as_pointer()), [offset])
+    number = ir.IntType(32)
+    signature = ir.FunctionType(ir.VoidType(), [address.type, number, number, number])
+    function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+    return builder.call(function, [address, number(0), number(3), number(1)])
+
+
 def _integer_loader(bits: int, keep: int = -1) -> Any:
     element = ir.IntType(bits)
 
@@ -119,6 +127,7 @@ store = instruction(
         lanes, _vector_at(builder, data, ir.DoubleType(), at), align=1
     ),
 )
+prefetch = instruction(types.void, _prefetch)  # From a byte offset; harmless past the end.
 spread = instruction(LANES, _spread)  # One float in every lane.
 fma = instruction(None, _fma)  # a × b + c, rounded once, for Lanes and for floats.
 where = instruction(LANES, lambda builder, mask, yes, no: builder.select(mask, yes, no))

@@ -99,16 +99,27 @@ class Canvas:
         self._legend: dict[str, tuple[str, str]] = {}
 
     def points(
-        self, x: ArrayLike, y: ArrayLike, colour: str = INK, label: str = "", **style: Any
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        colour: str = INK,
+        label: str = "",
+        rows: ArrayLike | None = None,
+        **style: Any,
     ) -> None:
-        """Dots, or their density where there are too many to tell apart."""
+        """Dots, or their density where there are too many to tell apart.
+
+        `rows` are the dots' numbers, by which a page can tell which one was clicked.
+        """
         count = np.size(x)
         if count > MOST_POINTS:
             self._density(np.asarray(x), np.asarray(y), colour)
             return
         size, opacity = (48, 0.85) if count <= 100 else (24, 0.55) if count <= 600 else (12, 0.4)
         mark = {"type": "point", "filled": True, "size": size, "opacity": opacity} | style
-        self.layer(mark, colour, label, style.get("shape", "circle"), x=x, y=y)
+        numbers = {} if rows is None else {"row": rows}
+        symbol = style.get("shape", "circle") if mark["filled"] else _RING
+        self.layer(mark, colour, label, symbol, x=x, y=y, **numbers)
 
     def line(
         self,
@@ -238,6 +249,7 @@ def _dashes(count: int, length: float) -> str:
     return "".join(f"M{start:.2f},-0.2h{length}v0.4h-{length}z" for start in starts)
 
 
+_RING = "M-1,0a1,1 0 1 0 2,0a1,1 0 1 0 -2,0zM-0.7,0a0.7,0.7 0 1 1 1.4,0a0.7,0.7 0 1 1 -1.4,0z"
 _STROKES: dict[tuple[int, ...], str] = {
     SOLID: _dashes(1, 3), DASHED: _dashes(2, 1.1), DOTTED: _dashes(4, 0.4),
 }  # fmt: skip

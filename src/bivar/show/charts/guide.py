@@ -1,11 +1,14 @@
 """Four made-up scatters, to learn the kinds of relation by."""
 
+from collections.abc import Callable
+
 import numpy as np
 
+from bivar.core.arithmetic import Array
 from bivar.show.charts.canvas import BLUE, Axis, Canvas
 from bivar.show.charts.chart import Chart, Spec
 
-_SHAPES = (
+_SHAPES: tuple[tuple[str, str, Callable[[Array], Array], float], ...] = (
     ("Direct", "y rises with x: r is positive", lambda x: 1.5 + 0.7 * x, 0.7),
     ("Inverse", "y falls as x rises: r is negative", lambda x: 8.5 - 0.7 * x, 0.7),
     ("Curved", "A strong relation, yet r is near 0", lambda x: 8.3 - 0.3 * (x - 5) ** 2, 0.5),

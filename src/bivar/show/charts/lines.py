@@ -41,6 +41,8 @@ class Fitted(Protocol):
     @property
     def pairs(self) -> Pairs: ...
     @property
+    def left_out(self) -> Pairs | None: ...
+    @property
     def fitted(self) -> Array: ...
     @property
     def residuals(self) -> Array: ...
@@ -89,14 +91,18 @@ def scatter(rows: Fitted, predict: Sequence[Fraction] = ()) -> Chart:
     level = plain_text(wording.percent(line.level))
     # With weights, a new observation's band would depend on its own weight.
     widest = mean if line.weighted and not predict else new
-    canvas = scene.canvas([along], [middle, middle - widest, middle + widest])
+    aside = rows.pairs.take(slice(0)) if rows.left_out is None else rows.left_out
+    aside_x, aside_y = aside.x.floats(scene.x_origin), aside.y.floats(scene.y_origin)
+    canvas = scene.canvas([along, aside_x], [middle, middle - widest, middle + widest, aside_y])
     if line.df and not line.weighted:
         canvas.band(
             along, middle - new, middle + new, tint(BLUE, 0.1), f"{level} for a new observation"
         )
     if line.df:
         canvas.band(along, middle - mean, middle + mean, tint(BLUE, 0.26), f"{level} for the mean")
-    canvas.points(scene.x, scene.y)
+    canvas.points(scene.x, scene.y, rows=rows.pairs.numbers)
+    if len(aside):
+        canvas.points(aside_x, aside_y, INK, "Left out", aside.numbers, filled=False, size=60)
     scene.draw_line(canvas)
     for ends in ((start, low), (high, stop)):
         if not all(map(line.covers, ends)):

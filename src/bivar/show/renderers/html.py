@@ -39,7 +39,8 @@ def _mathml(latex: str) -> str:
     return convert(latex).replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")
 
 
-def _text(text: Text, digits: int) -> str:
+def inline(text: Text, digits: int) -> str:
+    """A text as HTML, to stand inside an element."""
     parts = []
     for part in inlines(text):
         if isinstance(part, Number):
@@ -50,7 +51,7 @@ def _text(text: Text, digits: int) -> str:
         elif isinstance(part, Math):
             parts.append(_mathml(part.latex(digits)))
         elif isinstance(part, Italic):
-            parts.append(f"<i>{_text(part.text, digits)}</i>")
+            parts.append(f"<i>{inline(part.text, digits)}</i>")
         else:
             # Notebooks typeset whatever stands between two dollar signs of one text node.
             parts.append(escape(printable(part)).replace("$", "<span>$</span>"))
@@ -60,11 +61,11 @@ def _text(text: Text, digits: int) -> str:
 def _block(block: Block, digits: int) -> str:
     match block:
         case blocks.Heading(text, level):
-            return f"<h{level}>{_text(text, digits)}</h{level}>"
+            return f"<h{level}>{inline(text, digits)}</h{level}>"
         case blocks.Sentence(text, role):
-            return f'<p class="{role}">{_text(text, digits)}</p>'
+            return f'<p class="{role}">{inline(text, digits)}</p>'
         case blocks.Bullets(items):
-            return "<ul>" + "".join(f"<li>{_text(item, digits)}</li>" for item in items) + "</ul>"
+            return "<ul>" + "".join(f"<li>{inline(item, digits)}</li>" for item in items) + "</ul>"
         case blocks.Formula(parts):
             mathml = "".join(_mathml(part.latex(digits)) for part in parts)
             return f'<div class="formula" tabindex="0">{mathml}</div>'
@@ -72,10 +73,12 @@ def _block(block: Block, digits: int) -> str:
             return _table(block, digits)
         case blocks.Figure(chart, caption):
             return (
-                f"<figure>{chart.svg()}<figcaption>{_text(caption, digits)}</figcaption></figure>"
+                f"<figure>{chart.svg()}<figcaption>{inline(caption, digits)}</figcaption></figure>"
             )
         case blocks.Verbatim(text):
-            return "<pre>" + "\n".join(_text(line, digits) for line in text.splitlines()) + "</pre>"
+            return (
+                "<pre>" + "\n".join(inline(line, digits) for line in text.splitlines()) + "</pre>"
+            )
         case blocks.PageBreak():
             return '<hr class="page-break">'
 
@@ -87,7 +90,7 @@ def _table(table: blocks.Table, digits: int) -> str:
         tags = [tag if cell else "td" for cell in cells]  # An empty cell heads nothing.
         parts = zip(tags, classes, cells, strict=True)
         inner = "".join(
-            f"<{name}{kind}>{_text(cell, digits)}</{name}>" for name, kind, cell in parts
+            f"<{name}{kind}>{inline(cell, digits)}</{name}>" for name, kind, cell in parts
         )
         return f"<tr>{inner}</tr>"
 
