@@ -69,7 +69,7 @@ def _cannot_choose(table: Table, roles: Sequence[str], candidates: Sequence[str]
             f"Several columns hold numbers: {_listed(candidates)}. "
             f"Choose {' and '.join(roles)} by name or position ({flags})."
         )
-    found = f"only {_listed(candidates)} does" if candidates else "there are not two"
+    found = f"only {_listed(candidates)} does" if candidates else "there are fewer"
     return (
         f"A fit needs two columns that hold numbers, and {found}. "
         f"The columns are {_listed(table.names)}. Name the ones to use ({flags})."
@@ -77,7 +77,7 @@ def _cannot_choose(table: Table, roles: Sequence[str], candidates: Sequence[str]
 
 
 def _folded(name: str) -> str:
-    return " ".join(name.split()).casefold()
+    return " ".join(name.replace("_", " ").split()).casefold()
 
 
 def _listed(names: Sequence[str]) -> str:

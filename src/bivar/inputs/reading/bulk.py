@@ -13,7 +13,7 @@ import polars as pl
 
 from bivar.core.arithmetic import Array
 from bivar.inputs.column import Column
-from bivar.inputs.reading.cells import ColumnReader, Place, Style, exact_column
+from bivar.inputs.reading.cells import ColumnReader, Place, Style
 from bivar.inputs.reading.numbers import OTHER_MARK, NumberStyle
 from bivar.inputs.reading.parts import joined
 from bivar.inputs.reading.times import TimeStyle
@@ -47,14 +47,14 @@ def text_column(reader: ColumnReader, cells: pl.Series, style: Style, place: Pla
     left = numbers.is_null().arg_true()
     firsts = left.gather(cells.gather(left).arg_unique())
     distinct = cells.gather(firsts)
-    values = reader.values(distinct.to_list(), style, lambda position: place(firsts[position]))
-    both = joined([bulk, exact_column(reader.name, values, style)])
+    rest = reader.exact(distinct.to_list(), style, lambda position: place(firsts[position]))
+    both = joined([bulk, rest])
     order: Array = np.arange(len(cells))
     positions = pl.int_range(len(cells), len(both), eager=True)
     order[left.to_numpy()] = cells.gather(left).replace_strict(distinct, positions).to_numpy()
     column = both.take(order)
     if style.clock is None and column.unit != 1:
-        return Column(reader.name, column.floats(), notes=style.notes)
+        return Column(reader.name, column.floats(), notes=column.notes)
     return column
 
 

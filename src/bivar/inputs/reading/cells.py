@@ -11,6 +11,7 @@ from typing import NoReturn, TypeAlias
 import numpy as np
 
 from bivar.core.errors import BivarError, quoted
+from bivar.core.variables import Clock
 from bivar.inputs.column import Column
 from bivar.inputs.reading.numbers import (
     PLAIN,
@@ -18,6 +19,7 @@ from bivar.inputs.reading.numbers import (
     NumberStyle,
     Scaled,
     UndecidedError,
+    flag_notes,
     number_style,
     written,
 )
@@ -88,7 +90,7 @@ class ColumnReader:
             style = self.style(cells)
         except UndecidedError as doubt:
             self.ask(doubt, cells, place)
-        return exact_column(self.name, self.values(cells, style, place), style)
+        return self.exact(cells, style, place)
 
     def style(self, cells: Iterable[str]) -> Style:
         """How these cells are written. Raises UndecidedError where they leave it open."""
@@ -98,8 +100,8 @@ class ColumnReader:
             return time_style(filled, self.options.day_first)
         return number_style(filled, self.options.decimal, self.separator, self.other_decimals)
 
-    def values(self, cells: Sequence[str], style: Style, place: Place) -> list[Scaled | None]:
-        """Each cell's value, or None for a missing one. The first bad cell is an error."""
+    def exact(self, cells: Sequence[str], style: Style, place: Place) -> Column:
+        """Cells in a known style as exact numbers. The first bad one is an error."""
         values: list[Scaled | None] = []
         try:
             for cell in cells:
@@ -110,7 +112,7 @@ class ColumnReader:
                 f"{self._cell(cell, place(len(values)))}, which {fault}. Correct it or, if it "
                 f"stands for a missing value, add --missing {marker}."
             ) from None
-        return values
+        return _column(self.name, values, style.clock, (*style.notes, *flag_notes(cells)))
 
     def ask(self, doubt: UndecidedError, cells: Sequence[str], place: Place) -> NoReturn:
         """Put the question that the cells leave open to the user."""
@@ -142,7 +144,9 @@ class ColumnReader:
         return f"At {place}, {quoted(self.name)} has {quoted(cell)}"
 
 
-def exact_column(name: str, values: Sequence[Scaled | None], style: Style) -> Column:
+def _column(
+    name: str, values: Sequence[Scaled | None], clock: Clock | None, notes: tuple[str, ...]
+) -> Column:
     """Values as whole numbers of the finest power of ten among them."""
     finest = min(0, min((value[1] for value in values if value), default=0))
     scale = lru_cache(maxsize=None)(lambda power: 10 ** (power - finest))
@@ -151,7 +155,7 @@ def exact_column(name: str, values: Sequence[Scaled | None], style: Style) -> Co
     with suppress(OverflowError):
         array = array.astype(np.int64)
     missing = np.array([value is None for value in values]) if None in values else None
-    return Column(name, array, missing, Fraction(1, 10**-finest), style.clock, style.notes)
+    return Column(name, array, missing, Fraction(1, 10**-finest), clock, notes)
 
 
 def holds_numbers(cells: Sequence[str], options: ReadOptions) -> bool:

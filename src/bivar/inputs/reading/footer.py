@@ -24,7 +24,9 @@ _MINOR_SUMMARY = re.compile(
     r"(?:min|max|minimum|maximum|count|n|sd|s\.d|std|se|sem|var|cv|range|mode|all|r|q[13]|\d\d%)\W*",
     re.IGNORECASE,
 )
-_NOTE = re.compile(r"(?:sources?|notes?|footnotes?|copyright)\b|[*†‡©]+ ?\w", re.IGNORECASE)
+_NOTE = re.compile(
+    r"(?:sources?|notes?|footnotes?|copyright)\b|[*†‡©]+ ?\w|\(\d+ rows", re.IGNORECASE
+)
 
 
 def is_total(row: Row) -> bool:
@@ -51,7 +53,7 @@ def _is_plain_data(rows: Sequence[Row], position: int, shape: Shape) -> bool:
     row = rows[position]
     if not shape.fits(row) or row.is_comment or _is_summary(rows, position, shape):
         return False
-    if kind_of(row.first) != TEXT:
+    if kind_of(row.first) != TEXT and not _NOTE.match(row.first):
         return True
     is_full = count_values(shape.kinds(row)) == len(shape.numeric)
     return is_full and not _MINOR_SUMMARY.fullmatch(row.first)
@@ -83,4 +85,6 @@ def _is_footnote(rows: Sequence[Row], position: int, shape: Shape) -> bool:
         return set_apart and TEXT in kinds and len(row.cells) != shape.width
     if len(row.cells) != shape.width and not shape.fits(row):
         return not count_values(kinds) or set_apart or len(row.cells) > shape.width + 1
+    if count_values(kinds) and TEXT in kinds and row.first not in shape.cells(row):
+        return False  # A labelled row with a bad cell.
     return set_apart or is_prose or sum(map(bool, row.cells)) == 1 == kinds.count(TEXT)

@@ -11,7 +11,8 @@ from bivar.inputs.reading.cells import NUMBER, TEXT, count_values, kind_of, kind
 from bivar.inputs.reading.rows import Row, Shape
 
 _UNIT = re.compile(
-    r"""[(\[].*[)\]] | [%‰$€£°].{0,8} | [\w°%$€£^·.-]{1,8}(?:/[\w^·.-]{1,8})+ | deg.{0,8} | in\ .{1,12}
+    r"""[(\[].*[)\]] | [%‰$€£°].{0,8} | [\w°%$€£^·.-]{1,8}(?:/[\w^·.-]{1,8})+
+    | deg.{0,8} | in\ .{1,12}
     | [kmcdnpµμuMGh]?(?:m|g|s|l|L|V|A|W|J|N|Pa|Hz|Wh|mol|M|B|Ω|[Oo]hm|bar|cal|eV)\^?[23²³]?
     | (?i: (?:sec|second|min|minute|h|hr|hour|day|week|month|yr|year|lb|unit|point|count|dollar
              |euro|mile|meter|metre|gram|litre|liter|volt|percent|million|thousand|kilogram)s?
@@ -33,7 +34,7 @@ class Top:
     def titles(self, width: int) -> list[str]:
         """What the header calls each column; a repeated or empty name takes its group's too."""
         names = _padded(self.names, width)
-        groups = accumulate(_padded(self.groups, width), lambda left, own: own or left)
+        groups = accumulate(_padded(self.groups, width), _spread_right)
         counts = Counter(names)
         return [
             f"{group} {name}".strip() if name and counts[name] > 1 else name or own
@@ -154,7 +155,7 @@ def _stacked(rows: Sequence[Row], lowest: int, shape: Shape) -> Top:
 def _covers(row: Row, shape: Shape) -> bool:
     """Whether a row has a cell for most columns, as a title has not."""
     filled = sum(map(bool, shape.cells(row)))
-    return 2 * filled > len(shape.numeric) or (
+    return (filled > 1 and 2 * filled >= len(shape.numeric)) or (
         len(row.cells) >= shape.width - 1 and (any(row.cells[1:]) or shape.width == 1)
     )
 
@@ -180,6 +181,10 @@ def _is_damaged_data(row: Row, shape: Shape) -> bool:
     if len(row.cells) < shape.width:
         return shape.fits(row) and count_values(kinds_of(row.cells[:1])) > 0
     return not shape.is_words(row) and any(shape.cells(row))
+
+
+def _spread_right(left: str, own: str) -> str:
+    return own or left
 
 
 def _padded(row: Row | None, width: int) -> list[str]:

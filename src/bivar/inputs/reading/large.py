@@ -21,11 +21,11 @@ from bivar.inputs.column import Column
 from bivar.inputs.reading.bulk import parsed_column, text_column
 from bivar.inputs.reading.cells import NO_LABEL, Style
 from bivar.inputs.reading.chunks import Chunk, Source
-from bivar.inputs.reading.plain import plain_frame
 from bivar.inputs.reading.layout import Layout
 from bivar.inputs.reading.numbers import NumberStyle, UndecidedError
 from bivar.inputs.reading.options import ReadOptions
 from bivar.inputs.reading.parts import PartedTable
+from bivar.inputs.reading.plain import plain_frame
 from bivar.inputs.reading.separators import find_splitter
 from bivar.inputs.reading.small import WHOLE_LABEL
 from bivar.inputs.table import Progress, Table
@@ -70,7 +70,7 @@ class LongText(PartedTable):
         try:
             style = reader.style(cells)
         except UndecidedError as doubt:
-            style = self._later_style(name, cells) or reader.ask(
+            style = self._later_style(name, [doubt.args[0], *cells[:1000]]) or reader.ask(
                 doubt, batch.cells(name).to_list(), batch.place
             )
         if known and known.clock != style.clock:
@@ -87,10 +87,10 @@ class LongText(PartedTable):
         return bool(cells) and all(re.match(WHOLE_LABEL, cell) for cell in cells)
 
     def _later_style(self, name: str, doubtful: list[str]) -> Style | None:
-        reader, known = self.layout.reader(name), list(dict.fromkeys(doubtful))[:1000]
+        reader = self.layout.reader(name)
         for batch in self._parsed({}):
             with suppress(UndecidedError):
-                return reader.style(known + batch.telling_cells(name))
+                return reader.style(doubtful + batch.telling_cells(name))
         return None
 
     def _plain_type(self, name: str) -> pl.DataType | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import pairwise
 
 from bivar.core.errors import BivarError, quoted
 from bivar.inputs.reading.cells import (
@@ -61,8 +62,10 @@ class Layout:
         self.start = rows[top.start - 1].number + 1 if top.start else 0  # The first row's number.
         self.width = max(self.shape.width, len(self.header or ()))
         self.notes = self._describe(top, rows[0])
-        self.sample = Body([row for row in rows[top.start :] if not self.skipped_as(row)])
+        sample = [row for row in rows[top.start :] if not self.skipped_as(row)]
+        self.sample = Body(sample[: find_end(sample, self.shape)])
         self._name_columns(self._titles(top))
+        self._require_one_table()
 
     def body(self, rows: Iterable[Row], is_last: bool = True) -> Body:
         """The data among some rows. If they are the file's last, a footer is looked for."""
@@ -161,6 +164,15 @@ class Layout:
                     else "."
                 )
             )
+
+    def _require_one_table(self) -> None:
+        for above, row in pairwise(self.sample.rows):
+            if row.number > above.number + 1 and set(self.shape.kinds(row)) == {TEXT}:
+                raise BivarError(
+                    f"A second table seems to start at {self.row_word} {row.number}, with "
+                    f"{quoted(row.first)}. Keep one table, or read from there with "
+                    f"--header {row.number}."
+                )
 
     def _describe(self, top: Top, first: Row) -> list[str]:
         if top.names is None:

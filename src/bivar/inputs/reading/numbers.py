@@ -14,13 +14,14 @@ from bivar.inputs.reading.limits import MOST_DIGITS
 Scaled: TypeAlias = tuple[int, int]  # Digits and a power of ten: 1.25 is (125, -2).
 
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫₱฿]|USD|EUR|GBP|JPY|CHF|CAD|AUD|CNY|INR|Rs\.?|kr\.?|zł)"
+_FLAGS = "*#†‡"
 _NUMBER = re.compile(
     rf"""(?P<open>\()?(?P<sign>[-+]?)\ ?(?:(?P<currency>{_CURRENCY})\ ?(?P<inner>[-+(]?)\ ?)?
     (?P<body>[0-9]+(?:[.,'][0-9]+|\ [0-9]{{3}})*\.?|[.,][0-9]+)
     (?:(?:[eE]|D(?=[-+])|\ ?[x×*·]\ ?10\^)(?P<power>[-+]?[0-9]+))?
     (?P<close>[-)]?)\ ?
     (?P<unit>{_CURRENCY}|[%‰]|(?:[^\W\d_]|[°/])(?:[^\W\d_]|[°/·.%]|\^?-?[23](?![^/]))*)?
-    (?P<shut>\)?)\ ?(?P<flag>[*#†‡]*)""",
+    (?P<shut>\)?)\ ?[{_FLAGS}]*""",
     re.VERBOSE,
 )
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:([., '])(?:[0-9]{2,3}\1)*[0-9]{3})")
@@ -50,7 +51,6 @@ class Written(NamedTuple):
     body: str
     power: str
     unit: str
-    flag: str
 
 
 def written(cell: str) -> Written | None:
@@ -59,11 +59,11 @@ def written(cell: str) -> Written | None:
         cell = unicodedata.normalize("NFKC", _RAISED_POWER.sub("^", cell)).translate(_LOOKALIKES)
     if not (match := _NUMBER.fullmatch(cell)):
         return None
-    opening, sign, currency, inner, body, power, close, unit, shut, flag = match.groups("")
+    opening, sign, currency, inner, body, power, close, unit, shut = match.groups("")
     signs = opening + sign + inner + close + shut
     if signs not in ("", "+", "-", "()") or unit in ("e", "E"):
         return None
-    return Written(signs in ("-", "()"), body, power, currency + unit, flag)
+    return Written(signs in ("-", "()"), body, power, currency + unit)
 
 
 @dataclass(frozen=True)
@@ -143,9 +143,13 @@ def number_style(
         notes.append(f"{quoted(thousands)} between thousands")
     if unit:
         notes.append(f"numbers in {quoted(unit)}")
-    if flag := next((number.flag for number in numbers if number.flag), None):
-        notes.append(f"the mark {quoted(flag)} after numbers ignored")
     return NumberStyle(decimal or ".", unit, tuple(notes), settled=decimal is not None)
+
+
+def flag_notes(cells: Iterable[str]) -> tuple[str, ...]:
+    """A note for each mark, such as that of an estimate, that follows some of these numbers."""
+    flags = {cell[-1]: None for cell in cells if cell[-1:] in _FLAGS and written(cell)}
+    return tuple(f"the mark {quoted(flag)} after numbers ignored" for flag in flags)
 
 
 def decimal_shown(cells: Iterable[str]) -> str | None:
@@ -176,7 +180,7 @@ def _likely_decimal(
         # Beside 757, the mark in 1,131 is likelier to be between thousands.
         shortest = min(map(len, doubtful)) - 4
         longer_whole = any(body.isdigit() and len(body) > max(2, shortest) for body in bodies)
-        if mark == "," and (longer_whole or unit in ("$", "£", "¥", "₹")):
+        if mark == "," and separator != ";" and (longer_whole or unit in ("$", "£", "¥", "₹")):
             return "."
         if mark == "." and separator == ",":
             return "."
@@ -207,4 +211,5 @@ def _is_currency(unit: str) -> bool:
 
 def _same_unit(unit: str) -> str:
     """One spelling of "day" and "Days". Short units differ by case and by an s: m, M, ms."""
-    return unit.casefold().removesuffix("s") if len(unit) > 2 and unit.isalpha() else unit
+    unit = unit.casefold() if len(unit) > 3 and unit.isalpha() else unit
+    return unit.removesuffix("s") if len(unit) > 2 and unit.isalpha() else unit

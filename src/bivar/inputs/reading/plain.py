@@ -23,8 +23,10 @@ def plain_frame(
     """
     if b'"' in chunk.content and f'{layout.separator} "'.encode() in chunk.content:
         return None  # Polars sees no quotation after a space.
-    floats = {position: pl.Float64() for position in types}
-    for attempt in (types, *[floats] * (floats != types and not _has_long_integers(chunk)), {}):
+    floats: dict[int, pl.DataType] = {position: pl.Float64() for position in types}
+    for attempt in (types, floats, {}):
+        if attempt is floats and (floats == types or _has_long_integers(chunk)):
+            continue
         with suppress(pl.exceptions.PolarsError):
             frame = _divided(chunk, layout, attempt)
             if len(frame) != len(chunk.numbers) or _has_other_rows(frame, layout):

@@ -125,7 +125,7 @@ def _closest(sample: Sequence[str], separators: Sequence[str]) -> str:
 
     text = "\n".join(line[:1000] for line in sample)
     dialect = Detector().detect(text, delimiters=separators)
-    return dialect.delimiter if dialect and dialect.delimiter in separators else separators[0]
+    return (dialect.delimiter if dialect else None) or separators[0]
 
 
 def _is_padded_with_tabs(lines: Sequence[str]) -> bool:

@@ -23,7 +23,7 @@ def read_file(path: str | Path, options: ReadOptions = DEFAULTS) -> Table:
         if file.is_dir():
             raise BivarError(f"{name} is a folder. Give a file, or a pattern such as '*.csv'.")
         if file.is_file():
-            return _read(Source(name, file.stat().st_size, partial(file.open, "rb")), options, file)
+            return _read(Source(name, file.stat().st_size, lambda: file.open("rb")), options, file)
         if file.exists():  # A pipe can be read only once.
             with file.open("rb") as pipe:
                 return read_bytes(pipe.read() if file.is_fifo() else b"", options, name)

@@ -16,8 +16,13 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 def decoded(content: bytes, name: str) -> str:
     """Bytes as text, without a byte-order mark."""
-    match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=100).best()
-    if match is None or "\0" in (text := str(match)):
+    matches = from_bytes(
+        content, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
+    )
+    # The list is in order of preference: text that is valid UTF-8 is hardly ever anything else.
+    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
+    text = str(match).rstrip("\0\x1a")
+    if match is None or 50 * text.count("\0") > len(text):
         raise BivarError(
             f"Cannot read {name}: it is not a workbook, Parquet, or text in UTF-8, UTF-16 or "
             "Windows-1252. Save it as CSV in UTF-8."
@@ -27,7 +32,7 @@ def decoded(content: bytes, name: str) -> str:
 
 def text_table(text: str, options: ReadOptions) -> SmallTable:
     """The table in a text, whichever way it is laid out."""
-    lines = lines_of(text.lstrip("\ufeff").rstrip("\x1a"))
+    lines = lines_of(text.lstrip("\ufeff"))
     if table := pasted_table(lines, options):
         return table
     splitter = find_splitter(lines[:EDGE_ROWS])

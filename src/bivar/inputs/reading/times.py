@@ -42,7 +42,7 @@ _SPELLINGS = (
     *(rf"{_WEEKDAY}{spelling}(?:(?:t|,? +){_TIME}{_ZONE})?" for spelling in _DATES),
     rf"(?P<minus>-)?(?:(?P<days>\d{{1,6}}) days?,? )?{_TIME}",
 )
-_MIGHT_BE_TIME = re.compile(r"\d[-/:]\d|\d\. ?\d\d?\. ?\d|\d[qm]\d|q[1-4]|[a-z]{3}\W{0,3}\d\d")
+_MIGHT_BE_TIME = re.compile(r"\d[-/:]\d|\d\. ?\d\d?\. ?\d|\d[qm]\d|q[1-4]|[a-z]{3}\W{0,3}\d")
 
 
 def time_parts(cell: str) -> dict[str, str] | None:

@@ -1,6 +1,7 @@
 """Excel and OpenDocument workbooks."""
 
 import re
+from collections.abc import Sequence
 from datetime import timedelta
 from io import BytesIO
 from zipfile import BadZipFile, ZipFile
@@ -71,7 +72,7 @@ def _first_table(book: CalamineWorkbook, options: ReadOptions) -> SmallTable:
 
 def _sheet_table(book: CalamineWorkbook, sheet: str, options: ReadOptions) -> SmallTable:
     grid = book.get_sheet_by_name(sheet, load_merged_cells=False)
-    values = grid.to_python(preserve_errors=True)
+    values: Sequence[Sequence[object]] = grid.to_python(preserve_errors=True)
     start = grid.start[0] + 1 if grid.start else 1
     rows = [Row(number, list(map(_text, row))) for number, row in enumerate(values, start)]
     count = len(book.sheet_names)

@@ -1,0 +1,182 @@
+from datetime import UTC, date, datetime, timedelta
+from fractions import Fraction
+
+import pytest
+
+from bivar.core.errors import BivarError
+from bivar.inputs.reading import ReadOptions, read_list, read_text, read_value
+
+
+def column_of(cells, separator="\t", **options):
+    rows = (f'{n}{separator}"{cell}"' for n, cell in enumerate(cells.split("|")))
+    return read_text("\n".join([f"n{separator}v", *rows]), ReadOptions(**options)).column("v")
+
+
+def times_of(cells, **options):
+    column = column_of(cells, **options)
+    return [column.clock.time(seconds) for seconds in column.exact()]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ("0.1|-.17|+3|5.|007", "0.1 -0.17 3 5 7"),
+        ("1e3|1.5E-02|2D+01|3 × 10^8|3×10⁻²", "1000 0.015 20 3e8 0.03"),
+        ("−1.5|–2|3-|(4.50)|１２", "-1.5 -2 -3 -4.5 12"),
+        ("1,234|2,5", "1.234 2.5"),
+        ("1,234|0,567", "1.234 0.567"),
+        ("1,234|5.5", "1234 5.5"),
+        ("1,234|1,234,567|12,34,567", "1234 1234567 1234567"),
+        ("1,131|757", "1131 757"),
+        ("1.234|1.234,5", "1234 1234.5"),
+        ("1.234|1.234.567", "1234 1234567"),
+        ("1.234|5.678", "1.234 5.678"),
+        ("1\u202f234,5|2\u00a0000|3 000|4\u2009000", "1234.5 2000 3000 4000"),
+        ("1'234.5|2’000", "1234.5 2000"),
+        ("$1,131|-$5|$-6|($7.50)|$ (8)|9", "1131 -5 -6 -7.5 -8 9"),
+        ("1.234,50 €|-2 €", "1234.5 -2"),
+        ("4.70%|5 %|0", "4.7 5 0"),
+        ("12 kg|13.5kg", "12 13.5"),
+        ("1 day|2 days", "1 2"),
+        ("20 °C|-3°C", "20 -3"),
+        ("9.8 m/s²|1.6 m/s2", "9.8 1.6"),
+        ("5 µg/L|6 µg/L", "5 6"),
+        ("44.6#|12*|3", "44.6 12 3"),
+        (
+            "1800000000000000001|123456789012345678901.5",
+            "1800000000000000001 123456789012345678901.5",
+        ),
+    ],
+)
+def test_numbers_are_exact(cells, expected):
+    assert column_of(cells).exact() == [Fraction(text) for text in expected.split()]
+
+
+@pytest.mark.parametrize(
+    ("cells", "words"),
+    [
+        ("1,234|5,678", "--decimal"),
+        ("1.250|950", "--decimal"),
+        ("1.5|2,5", "'2,5', which does not have the decimal point"),
+        ("1,5|2.5", "'2.5', which does not have the decimal comma"),
+        ("1|2|1.2.3", "'1.2.3', which is not a number"),
+        ("1.5|2|12,34.5", "not a number"),
+        ("1|2|1 2", "not a number"),
+        ("1|2|3O", "not a number"),
+        ("1|2|<5", "--missing '<5'"),
+        ("1|2|3-4", "not a number"),
+        ("1|2|--3", "not a number"),
+        ("1|2|10²", "not a number"),
+        ("1|2|1½", "not a number"),
+        ("1|2|1_000", "not a number"),
+        ("1|2|-inf", "infinite"),
+        ("1 kg|2 kg|3 g", "'3 g', which is not in 'kg'"),
+        ("5 mm|6 mm|7 Mm", "not in 'mm'"),
+        ("5 mPa|6 mPa|7 MPa", "not in 'mPa'"),
+        ("5%|6%|0.07", "not in '%'"),
+        ("$5|€6", "not in '$'"),
+        ("1|1e999999999", "outside the range"),
+        ("1|1e-999999999", "outside the range"),
+        ("1|" + "1" * 1001, "more than 1,000 digits"),
+        ("03/04/2025|05/04/2025", "--day-first"),
+        ("13/04/2025|04/14/2025", "not a date with the day first"),
+        ("2025-02-28|2025-02-30", "not a date"),
+        ("2025-02-28|2025-03-01|17", "not a date"),
+        ("2025-02-28 10:00Z|2025-03-01 10:00", "time zone"),
+    ],
+)
+def test_a_cell_in_doubt_is_named(cells, words):
+    with pytest.raises(BivarError, match=r"At line \d, 'v' has") as error:
+        column_of(cells)
+    assert words in str(error.value)
+
+
+def test_the_decimal_mark_comes_from_the_option_or_from_other_columns():
+    assert column_of("1,234|5,678", decimal=".").exact() == [1234, 5678]
+    assert column_of("1,250|5,500", decimal=",").exact() == [1.25, 5.5]
+    assert read_text("x;y\n0,5;1,250\n1,5;2,500").column("y").exact() == [1.25, 2.5]
+    with pytest.raises(BivarError, match="could be 1250 or 1.250"):
+        column_of("1.250|2.500", separator=";")
+
+
+def test_markers_are_missing():
+    column = column_of("1||NA|n/a|NaN|null|.|?|---|***|#N/A|—|2")
+    assert column.absent().tolist() == [False, *[True] * 11, False]
+    declared = column_of("1|-999.0|BDL|2", missing=("-999", "bdl"))
+    assert declared.absent().tolist() == [False, True, True, False]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        *("2025-03-14", "2025/3/14", "14/03/2025", "3/14/25", "14.03.2025", "14. 3. 2025"),
+        *("14-Mar-25", "14 March 2025", "March 14th, 2025", "Fri, 14 Mar 2025", "14MAR2025"),
+    ],
+)
+def test_spellings_of_a_date(cell):
+    assert times_of(cell) == [date(2025, 3, 14)] == [read_value(cell)]
+
+
+def test_other_times():
+    assert times_of("2025-03|Apr 2025|2025Q3") == [date(2025, month, 1) for month in (3, 4, 7)]
+    assert times_of("3/14/2025 12:05 AM|3/14/2025 1:05:09 pm") == [
+        datetime(2025, 3, 14, 0, 5),
+        datetime(2025, 3, 14, 13, 5, 9),
+    ]
+    assert set(times_of("2025-03-14T12:00Z|2025-03-14 17:30:00+05:30|2025-03-14T08:00-0400")) == {
+        datetime(2025, 3, 14, 12, tzinfo=UTC)
+    }
+    assert column_of("1970-01-01T00:00:01.000000001").exact() == [1 + Fraction(1, 10**9)]
+    assert times_of("25:30:00|1 days 02:00:00|1:23.5") == [
+        timedelta(hours=25.5),
+        timedelta(hours=26),
+        timedelta(seconds=83.5),
+    ]
+
+
+def test_the_order_of_a_date_comes_from_any_cell_or_the_option():
+    assert times_of("03/04/2025|13/04/2025")[0] == date(2025, 4, 3)
+    assert times_of("03/04/2025", day_first=False) == [date(2025, 3, 4)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("1 2.5 300", "1, 2.5, 300", "1,2.5,300", "1\n2.5\n300\n", "1;2,5;300", "1 2,5 300"),
+        *(
+            "[1, 2.5, 300]",
+            "1\t2,5\t300",
+            "1, 2.5,\n300",
+            "1 2.5\n300",
+            "1, 2,5, 300",
+            "1,2.5, 300,",
+        ),
+    ],
+)
+def test_lists(text):
+    options = ReadOptions(decimal="," if text == "1, 2,5, 300" else None)
+    assert read_list(text, "x", options).exact() == [1, 2.5, 300]
+
+
+def test_lists_of_other_things():
+    assert read_list("100 200 300", "x").exact() == [100, 200, 300]
+    assert read_list("100,200,300", "x").exact() == [100, 200, 300]
+    assert read_list("$1,200, $950", "x").exact() == [1200, 950]
+    assert read_list("1,,3", "x").absent().tolist() == [False, True, False]
+    assert read_list("Jan 2, 1970, Jan 3, 1970", "x").exact() == [86_400, 172_800]
+    assert read_list("1970-01-01 00:01 1970-01-01 00:02", "x").exact() == [60, 120]
+    with pytest.raises(BivarError, match="value 2, 'x' has 'two'"):
+        read_list("1 two 3", "x")
+    with pytest.raises(BivarError, match="no values"):
+        read_list(" ", "x")
+
+
+def test_one_value():
+    assert [read_value(text) for text in ("163", "-0,1", "1.234")] == [
+        163,
+        Fraction(-1, 10),
+        Fraction("1.234"),
+    ]
+    for bad in ("", "NA", "12x", "1,234", "1e999999999", "03/04/2025"):
+        with pytest.raises(BivarError):
+            read_value(bad)
