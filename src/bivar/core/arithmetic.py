@@ -41,7 +41,7 @@ def root(top: Value, *bottom: Value) -> Any:
     if _any_array(top, *bottom):
         with np.errstate(all="ignore"):
             return np.sqrt(top / reduce(mul, bottom or (1,)))
-    return _root(*top.as_integer_ratio(), bottom)
+    return _root(top.numerator, top.denominator, bottom)
 
 
 def over_root(top: Value, bottom: Value | tuple[Value, ...], under: Value = 1) -> Any:

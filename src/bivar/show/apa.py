@@ -57,7 +57,7 @@ def table(line: Line) -> list[Block]:
     intercept = "Intercept", line.intercept, line.intercept_se, line.intercept_interval
     slope = line.x_name, line.slope, line.slope_se, line.slope_interval
     rows = [_row(*intercept, *line.intercept_test), _row(*slope, line.t, line.p_value)]
-    header = ["Predictor", Italic("b"), Italic("SE"), (percent(line.level), " CI")]
+    header: list[Text] = ["Predictor", Italic("b"), Italic("SE"), (percent(line.level), " CI")]
     note = Italic("N"), " = ", Number(line.n), ". ", _model(line), ". CI = confidence interval."
     return [
         Sentence("Table 1", "label"),

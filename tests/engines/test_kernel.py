@@ -1,0 +1,131 @@
+import multiprocessing
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import bivar
+from bivar.core.inference import Inference
+from bivar.core.line import Line
+from bivar.engines.exact import exact_sums
+from bivar.engines.kernel import kernel_sums
+from bivar.inputs.sources import pairs_of
+
+SHAPES = {
+    "normal": lambda random, n: random.normal(size=n),
+    "offset": lambda random, n: random.normal(10 ** random.uniform(0, 12), 1, n),
+    "skewed": lambda random, n: random.lognormal(0, 8, n),
+    "sparse": lambda random, n: random.normal(size=n) * (np.arange(n) % 97 < 2) * 1e-200,
+    "strays": lambda random, n: np.where(random.random(n) < 0.002, 0, 1.7e9 + random.random(n)),
+    "spike": lambda random, n: np.append(random.normal(size=n - 1), 1e200),
+    "gaps": lambda random, n: np.where(np.arange(n) % 7 == 3, np.nan, random.normal(size=n)),
+    "masked": lambda random, n: np.ma.masked_less(random.integers(0, 1000, n), 30),
+    "float32": lambda random, n: random.normal(9, 1, n).astype(np.float32),
+    "int32": lambda random, n: random.integers(-(2**31), 2**31, n, np.int32),
+    "int64": lambda random, n: random.integers(-(2**63), 2**63 - 1, n),
+    "nanoseconds": lambda random, n: 18 * 10**17 + random.integers(0, 10**6, n),
+    "uint64": lambda random, n: random.integers(0, 2**64 - 1, n, np.uint64),
+}
+WEIGHTS = {
+    "none": lambda random, n: None,
+    "counts": lambda random, n: random.integers(0, 9, n),
+    "wild": lambda random, n: random.lognormal(0, 25, n),
+}
+seeds = st.integers(0, 2**32)
+
+
+def assert_engines_agree(pairs):
+    lines = [
+        Line.of(engine(pairs), pairs.x.variable, pairs.y.variable, Inference())
+        for engine in (kernel_sums, exact_sums)
+    ]
+    for name in ("n", "dropped", "x_range", "y_range"):
+        assert getattr(lines[0], name) == getattr(lines[1], name), name
+    names = ["slope", "intercept", "r", "sxx", "syy", "sxy"]
+    if lines[1].r_squared < 1 - 1e-12:
+        names += ["slope_se", "intercept_se", "residual_ss"]
+    for name in names:
+        found, exact = (getattr(line, name) for line in lines)
+        assert found == pytest.approx(exact, rel=1e-15, abs=0), name
+
+
+@settings(max_examples=300)
+@given(seeds, st.integers(20, 3000), *map(st.sampled_from, map(list, (SHAPES, SHAPES, WEIGHTS))))
+def test_the_kernel_matches_the_exact_engine(seed, n, x_shape, y_shape, weights):
+    random = np.random.default_rng(seed)
+    x, y = SHAPES[x_shape](random, n), SHAPES[y_shape](random, n)
+    pairs = pairs_of(x, y, WEIGHTS[weights](random, n))
+    if exact_sums(pairs).x_range != (0, 0) != exact_sums(pairs).y_range:
+        assert_engines_agree(pairs)
+
+
+@pytest.mark.parametrize("centre", [0, 5, 20, 23, 1e6])
+def test_errors_keep_15_digits_close_to_a_perfect_fit(centre):
+    random = np.random.default_rng(1)
+    x = random.normal(centre, 1, 600_000)
+    assert_engines_agree(pairs_of(x, 3 + 2 * x + random.normal(0, 2.1e-6, len(x))))
+
+
+@given(st.lists(st.tuples(*[st.floats(allow_nan=False, allow_infinity=False)] * 2), min_size=1))
+def test_the_exact_engine_is_exact(rows):
+    x, y = ([Fraction(value) for value in column] for column in zip(*rows, strict=True))
+    sums = exact_sums(pairs_of(*np.array(rows).T))
+    assert (sums.sum_x, sums.sum_y, sums.x_range) == (sum(x), sum(y), (min(x), max(x)))
+    assert [sums.sum_xx, sums.sum_xy, sums.sum_yy] == [np.dot(x, x), np.dot(x, y), np.dot(y, y)]
+
+
+@pytest.mark.parametrize("low", [-1, 1 - 2**-20])
+def test_a_full_block_of_limbs_is_exact(low):
+    x, y = np.random.default_rng(0).uniform(low, 1, (2, 4096))
+    weighted = exact_sums(pairs_of(x, y, np.ones(len(x))))  # By Python's integers.
+    assert exact_sums(pairs_of(x, y)) == weighted
+
+
+@pytest.fixture(scope="module")
+def large():
+    return np.random.default_rng(2).normal(size=(2, 2_000_003))
+
+
+def test_threads_never_change_the_sums(large, monkeypatch):
+    results = set()
+    for count in "1", "2", "7":
+        monkeypatch.setenv("BIVAR_THREADS", count)
+        results.add(bivar.Sums.of(*large))
+    with ThreadPoolExecutor(4) as pool:
+        results.update(pool.map(lambda _: bivar.Sums.of(*large), range(8)))
+    assert len(results) == 1
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_child_can_fit(large):
+    expected = bivar.Sums.of(*large)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(bivar.Sums.of, tuple(large)).get(60) == expected
+
+
+@pytest.mark.parametrize(
+    ("column", "value", "fault"), [(0, np.inf, "infinite"), (2, -1, "negative")]
+)
+def test_a_bad_value_among_millions_is_named(large, column, value, fault):
+    x, y, weights = columns = [*large.copy(), np.ones(large.shape[1])]
+    columns[column][1_234_566] = value
+    with pytest.raises(bivar.BivarError, match=f"{fault} at row 1234567"):
+        bivar.fit(x, y, weights=weights if column else None)
+
+
+def test_the_kernel_runs_where_nothing_can_be_written():
+    script = """
+import numba.core.caching as caching, numpy
+def refuse(self): raise PermissionError
+caching._CacheLocator.ensure_cache_path = refuse
+from bivar.engines.compiled.block_sums import _across_lanes
+print(_across_lanes(numpy.ones(144))[0, 0])
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "24.0\n"

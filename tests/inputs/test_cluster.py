@@ -1,0 +1,47 @@
+import os
+import signal
+
+import dask.dataframe as dd
+import numpy as np
+import pandas as pd
+import pytest
+
+import bivar
+
+
+@pytest.fixture(scope="module")
+def frame():
+    random = np.random.default_rng(3)
+    when = pd.Timestamp("2025-01-01") + pd.to_timedelta(random.integers(0, 10**16, 6000))
+    y = np.where(random.random(6000) < 0.1, np.nan, random.normal(size=6000))
+    return pd.DataFrame({"when": when, "y": y, "part": np.arange(6000) // 1000})
+
+
+def test_a_cluster_gives_the_local_fit_with_empty_partitions(cluster, frame):
+    spread = dd.from_pandas(frame, 6)
+    fit = bivar.fit("when", "y", data=spread[spread.part % 3 > 0])
+    assert fit.to_dict() == bivar.fit("when", "y", data=frame[frame.part % 3 > 0]).to_dict()
+    with pytest.raises(bivar.BivarError, match="only their sums"):
+        fit.residuals()
+
+
+def test_a_bad_row_is_named_by_its_partition(cluster, frame):
+    spread = dd.from_pandas(frame.assign(y=np.where(frame.index == 2004, np.inf, 1)), 6)
+    with pytest.raises(bivar.BivarError, match="infinite at partition 2, row 5"):
+        bivar.fit("when", "y", data=spread)
+
+
+def test_a_worker_killed_midway_changes_nothing(cluster, frame, tmp_path):
+    marker, test_process = tmp_path / "killed", os.getpid()
+
+    def kill_this_worker_once(part):
+        if part.part.iloc[0] == 3 and not marker.exists() and os.getpid() != test_process:
+            marker.touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return part
+
+    spread = dd.from_pandas(frame, 6).map_partitions(kill_this_worker_once, meta=frame.iloc[:0])
+    fit = bivar.fit("when", "y", data=spread)
+    assert marker.exists()
+    assert fit.to_dict() == bivar.fit("when", "y", data=frame).to_dict()
+    cluster.wait_for_workers(2, timeout=60)

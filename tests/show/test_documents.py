@@ -1,0 +1,100 @@
+import shutil
+import subprocess
+from html.parser import HTMLParser
+
+import pytest
+from markdown_it import MarkdownIt
+
+import bivar
+from bivar.show.saving import writing
+
+X, Y = [1, 2, 3, 4, 5, 6], [2, 5, 4, 9, 10, 10]
+NAMES = ["<b>", "50% of_y", "a.b[0]", "=1+1", r"\input{x} $a$ | *b* `c` #~^&", "\"'</svg>温度 µg"]
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.links, self.text = set(), [], ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.links += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def named(name):
+    return bivar.fit(name, "y", data={name: X, "y": Y})
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_name_stays_text_in_html_markdown_and_charts(name):
+    fit = named(name)
+    markdown = MarkdownIt().enable("table").render(fit.report().markdown())
+    for page in map(Page, (fit.summary().html(), fit.apa().html(), markdown, fit.plot().svg())):
+        assert f"× {name}" in page.text or f"y on {name}" in page.text
+        assert not page.tags & {"b", "code", "a", "script"}
+
+
+def test_a_name_cannot_steer_a_terminal():
+    assert "\x1b" not in str(named("\x1b[2Jx"))
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_a_latex_report_compiles_with_its_figures(tmp_path):
+    named(" ".join(NAMES)).report(predict=9, parts="all").save(tmp_path / "my report.tex")
+    arguments = ["pdflatex", "-halt-on-error", "-interaction=batchmode", "my report.tex"]
+    subprocess.run(arguments, cwd=tmp_path, check=True, capture_output=True)
+    assert "my-report-figure-1.pdf" in (tmp_path / "my report.log").read_text("latin-1")
+
+
+def test_latex_escapes_a_name():
+    latex = named(NAMES[4]).summary().latex()
+    assert r"\textbackslash{}input\{x\} \$a\$" in latex
+    assert r"\input" not in latex
+
+
+def test_an_html_report_is_self_contained(examples):
+    page = Page(bivar.fit(data=examples / "height_weight.csv").report(predict=163).html())
+    assert {"svg", "math", "table"} <= page.tags
+    assert (page.links, page.tags & {"script", "link"}) == ([], set())
+    assert "58.36" in page.text
+
+
+def test_apa_sentence(examples):
+    assert " ".join(str(bivar.fit(data=examples / "hot_dogs.csv").apa()).split()).startswith(
+        "In a simple linear regression, calories significantly predicted sodium_mg, b = 3.43, "
+        "95% CI [2.25, 4.61], t(10) = 6.47, p < .001, R² = .81, F(1, 10) = 41.84."
+    )
+
+
+def test_notebooks_get_rich_output():
+    fit = named("x")
+    assert "<table>" in fit._repr_html_()
+    assert "<math" in fit.steps()._repr_html_()
+    assert fit.plot()._repr_svg_().startswith("<svg")
+
+
+def test_the_input_is_never_overwritten(tmp_path):
+    (data := tmp_path / "data.txt").write_text("x,y\n1,2\n2,3\n4,4\n")
+    (link := tmp_path / "link.txt").symlink_to(data)
+    for target in data, link:
+        with pytest.raises(bivar.BivarError, match="is the input"):
+            bivar.fit(data=data).summary().save(target)
+    assert data.read_text().startswith("x,y")
+
+
+def test_a_failed_write_leaves_the_old_file_alone(tmp_path):
+    (target := tmp_path / "report.txt").write_text("old")
+
+    def fill_the_disk():
+        with writing(target) as scratch:
+            scratch.write_text("half")
+            raise OSError(28, "No space left on device")
+
+    with pytest.raises(bivar.BivarError, match="No space left"):
+        fill_the_disk()
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
