@@ -8,11 +8,12 @@ from bivar.analysis.curves import fitted_curve
 from bivar.analysis.residuals import residual_columns
 from bivar.api.fit import fit
 from bivar.api.fitted import Fit
+from bivar.api.settings import new_weight
 from bivar.core.curve import Curve
 from bivar.core.errors import BivarError, require_choice
 from bivar.core.forms import FORMS, RankedForm
 from bivar.core.records import json_value
-from bivar.inputs.exact_numbers import exact_option, exact_options, is_many
+from bivar.inputs.exact_numbers import exact_options, is_many
 from bivar.inputs.pairs import Pairs
 from bivar.inputs.sources import Reading
 from bivar.show import curves, summary
@@ -54,7 +55,7 @@ class CurveFit(Curve, Shown):
 
     def predict(self, x: Any, *, weight: Any = 1) -> Any:
         """The Prediction at x, or a list of them. `weight` is that of the new observation."""
-        exact_weight = exact_option(weight, "weight")
+        exact_weight = new_weight(weight)
         predicted = [self.prediction(place, exact_weight) for place in self._places(x)]
         return predicted if is_many(x) else predicted[0]
 
@@ -89,7 +90,7 @@ class CurveFit(Curve, Shown):
 
     def _predictions(self, x: Any) -> list[Block]:
         predicted = [self.prediction(place) for place in self._places(x)]
-        return summary.predictions(self.plain, predicted)
+        return summary.predictions(self.plain, predicted, self.average, "curve")
 
 
 @dataclass(frozen=True, repr=False)

@@ -10,7 +10,7 @@ from bivar.core.slopes import Group, Slopes
 from bivar.show import wording
 from bivar.show.blocks import Text
 from bivar.show.charts.canvas import BLUE, DASHED, GREY, INK, MOST_POINTS, PALETTE, tint
-from bivar.show.charts.chart import Chart
+from bivar.show.charts.chart import Chart, Spec
 from bivar.show.charts.lines import Scene
 from bivar.show.numbers import Number
 from bivar.show.renderers.text import plain_text
@@ -32,7 +32,7 @@ def group_lines(
         x, y, members = scene.x[::step], scene.y[::step], members[::step]
         size, opacity = (44, 0.8) if len(x) <= 100 else (24, 0.55) if len(x) <= 600 else (12, 0.35)
         for at, group in enumerate(groups):
-            style = {"shape": _SHAPES[at % len(_SHAPES)], "size": size, "opacity": opacity}
+            style: Spec = {"shape": _SHAPES[at % len(_SHAPES)], "size": size, "opacity": opacity}
             canvas.points(x[members == at], y[members == at], _COLOURS[at], _label(group), **style)
         for at, (across, heights) in ends.items():
             canvas.line(across, heights, _COLOURS[at])

@@ -1,0 +1,142 @@
+"""The three coefficients, plain and partial, each with its test and its interval."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bivar.analysis.correlation.small_samples import exact_p_value, is_countable
+from bivar.analysis.ranks import Ranks, concordance
+from bivar.core.adjusting import adjusted
+from bivar.core.arithmetic import Array, over_root
+from bivar.core.formulas import Formulas
+from bivar.core.inference import Inference, Interval
+from bivar.core.moments import Moments
+from bivar.engines.summing import sums_of
+from bivar.inputs.column import Column
+from bivar.inputs.pairs import Pairs
+
+_COLLINEAR = Fraction(1, 10**26)  # A 1 − r² that is no more than the rounding of floats.
+
+
+class Estimate(NamedTuple):
+    """Floats for one correlation, or arrays for many."""
+
+    r: Any
+    r_interval: Interval[Any]
+    p_value: Any
+    test: str | None
+    statistic: Any = math.nan
+    df: Any = None
+
+
+class CollinearError(Exception):
+    """The control leaves nothing of x (0) or of y (1)."""
+
+
+def from_moments(method: str, moments: Moments, inference: Inference) -> Estimate:
+    """Pearson's r of the values, or Spearman's of their ranks, with the t test."""
+    line: Formulas[Any] = Formulas(moments, moments, inference, "n-1")
+    interval = line.r_interval
+    if method == "spearman":  # Bonett and Wright's variance.
+        interval = _rank_interval(line.r, 1 + line.r**2 / 2, line.n - 3, inference)
+    return Estimate(line.r, interval, line.p_value, "t", line.t, line.df)
+
+
+def moments_of(x: Column, y: Column, from_file: bool = False) -> Moments:
+    """The moments of two complete columns."""
+    return Moments.of(sums_of(Pairs(x, y, from_file=from_file)))
+
+
+def rank_column(ranks: Ranks) -> Column:
+    """Doubled ranks, for the engines to sum."""
+    return Column("rank", ranks.doubled)
+
+
+def spearman(x: Ranks, y: Ranks, inference: Inference, exact: bool, from_file: bool) -> Estimate:
+    """Pearson's r of the ranks."""
+    moments = moments_of(rank_column(x), rank_column(y), from_file)
+    estimate = from_moments("spearman", moments, inference)
+    if exact and is_countable("spearman", x, y):
+        return _counted(estimate, "spearman", x, y, int(moments.sxy), inference)
+    # Near r = ±1, t gives less than the share of the observed pairing itself (and its mirror).
+    mirrored = inference.alternative == "two-sided" and not (x.tied and y.tied)
+    if exact and estimate.p_value < (least := least_p_value(moments.n, mirrored)):
+        return estimate._replace(p_value=float(least))
+    return estimate
+
+
+def least_p_value(n: Any, mirrored: bool) -> Any:
+    """The smallest p-value that n ranks can give."""
+    from scipy.special import factorial
+
+    return (1 + mirrored) / factorial(n)
+
+
+def kendall(x: Ranks, y: Ranks, inference: Inference, exact: bool) -> Estimate:
+    """Tau-b, whose interval has the variance of Fieller, Hartley and Pearson."""
+    n, (score, untied_x, untied_y) = len(x.codes), _concordance(x, y)
+    tau = over_root(score, untied_x * untied_y)
+    z = over_root(score, _score_variance(n, x.counts, y.counts))
+    interval = _rank_interval(tau, 0.437, n - 4, inference)
+    estimate = Estimate(tau, interval, inference.p_value(z, math.inf), "normal", z)
+    if exact and is_countable("kendall", x, y):
+        return _counted(estimate, "kendall", x, y, score, inference)
+    return estimate
+
+
+def partial(
+    method: str, columns: Sequence[Column], inference: Inference, from_file: bool
+) -> Estimate:
+    """Pearson's r of x and y given z, where the columns are their values or their ranks."""
+    x, y, z = columns
+    on_control = moments_of(z, x, from_file), moments_of(z, y, from_file)
+    for position, moments in enumerate(on_control):
+        if moments.residual_ss <= moments.syy * _COLLINEAR:
+            raise CollinearError(position)
+    return from_moments(method, adjusted(moments_of(x, y, from_file), *on_control), inference)
+
+
+def partial_kendall(x: Ranks, y: Ranks, z: Ranks) -> Estimate:
+    """Kendall's partial tau. Its distribution is unknown, so it has no test and no interval."""
+    xy, xx, yy = _concordance(x, y)
+    (zx, zz, _), (zy, _, _) = _concordance(z, x), _concordance(z, y)
+    left = xx * zz - zx * zx, yy * zz - zy * zy
+    if 0 in left:
+        raise CollinearError(left.index(0))
+    tau = over_root(xy * zz - zx * zy, math.prod(left))
+    return Estimate(tau, Interval(math.nan, math.nan), math.nan, None)
+
+
+def _concordance(x: Ranks, y: Ranks) -> list[int]:
+    return [int(count[0]) for count in concordance(x.codes[None], y.codes[None])]
+
+
+def _counted(
+    estimate: Estimate, method: str, x: Ranks, y: Ranks, score: int, inference: Inference
+) -> Estimate:
+    p_value = exact_p_value(method, x, y, score, inference.alternative)
+    return Estimate(estimate.r, estimate.r_interval, p_value, "exact")
+
+
+def _rank_interval(r: Any, spread: Any, rows: Any, inference: Inference) -> Interval[Any]:
+    """Fisher's interval. At r = ±1 it would have no width, which ranks can never justify."""
+    z = np.arctanh(np.where(abs(r) < 1, r, np.nan))
+    return inference.fisher_interval(z, spread / np.where(rows > 0, rows, np.nan))
+
+
+def _score_variance(n: int, x_counts: Array, y_counts: Array) -> Fraction:
+    """The variance of Kendall's score over all pairings, given the ties."""
+    (x_two, x_three), (y_two, y_three) = _tie_sums(x_counts), _tie_sums(y_counts)
+    two, three = math.perm(n, 2), math.perm(n, 3)
+    triples = Fraction((three - x_three) * (three - y_three), 9 * three or 1)
+    return triples + Fraction((two - x_two) * (two - y_two), 2 * two)
+
+
+def _tie_sums(counts: Array) -> list[int]:
+    """The ordered pairs, and triples, of rows that are tied. They can pass 64 bits."""
+    sizes, runs = (part.tolist() for part in np.unique(counts[counts > 1], return_counts=True))
+    tally = list(zip(sizes, runs, strict=True))
+    return [sum(math.perm(size, rows) * times for size, times in tally) for rows in (2, 3)]

@@ -1,0 +1,161 @@
+"""The correlation between every two of a table's columns."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from bivar.analysis.correlation import coefficients
+from bivar.analysis.correlation.small_samples import MOST_ROWS
+from bivar.analysis.ranks import Ranks, all_ranked, ranked
+from bivar.core.arithmetic import Array
+from bivar.core.correlation import Cells, holm
+from bivar.core.inference import Inference
+from bivar.engines.matrix import Batch, Related, related
+from bivar.engines.summing import EXACT_ROWS
+from bivar.engines.threads import in_parallel
+from bivar.inputs.pairs import Pairs
+from bivar.inputs.table import Table
+
+_FEW_CELLS = 200  # So few are summed as a single fit sums them, to its last bit.
+_KERNEL_WORK = 10**7  # Rows × cells that repay loading the compiler.
+_KERNEL_ROWS = 3_000_000
+_CELL_OVERHEAD = 5000  # What a cell costs outside the kernel, in rows.
+
+
+def correlations(
+    table: Table, names: Sequence[str], method: str, inference: Inference, exact: bool
+) -> tuple[Cells, list[str]]:
+    """The cells in the order of the names, and how the table was read."""
+    first, second = np.triu_indices(len(names), 1)
+    if table.large and method == "pearson":
+        found = related(lambda work: table.gather(partial(_on, names, work), names), first, second)
+        values, reading = _values(method, found, inference), list(table.notes)
+    else:
+        batch = _whole(table, names)
+        reading = [*batch.rows.notes, *(note for one in batch.columns for note in one.notes)]
+        if method == "pearson":
+            values = _values(method, _held(batch, first, second), inference)
+        else:
+            values = _of_ranks(_Ranking(batch), first, second, method, inference, exact)
+    n, r, low, high, p_values = values
+    return Cells(first, second, n, r, low, high, p_values, holm(p_values)), reading
+
+
+def _values(method: str, found: Related, inference: Inference) -> list[Array]:
+    """n, r, the ends of its interval, and p."""
+    with np.errstate(all="ignore"):
+        estimate = coefficients.from_moments(method, found.moments, inference)
+    return [found.n, found.r, *estimate.r_interval, estimate.p_value]
+
+
+def _of_ranks(
+    ranking: "_Ranking", first: Array, second: Array, method: str, inference: Inference, exact: bool
+) -> list[Array]:
+    """Kendall's cells go one by one, and so do any of Spearman's that the t test does not suit."""
+    if method == "kendall":
+        values = n, r, low, high, p = _values(method, Related.blank(len(first)), inference)
+        alone = np.arange(len(first))
+    else:
+        values = n, r, low, high, p = _values(method, ranking.related(first, second), inference)
+        unsuited = (n <= MOST_ROWS[method]) | (p < coefficients.least_p_value(n, True))
+        alone = np.flatnonzero(unsuited & exact)
+    for cell in alone:
+        x, y = ranking.pair(first[cell], second[cell])
+        n[cell] = len(x.codes)
+        if min(len(x.counts), len(y.counts)) > 1:
+            if method == "kendall":
+                estimate = coefficients.kendall(x, y, inference, exact)
+            else:
+                estimate = coefficients.spearman(x, y, inference, exact, from_file=True)
+            r[cell], (low[cell], high[cell]), p[cell], *_ = estimate
+    return values
+
+
+def _on(names: Sequence[str], work: Callable[[Batch], Any], table: Table) -> Any:
+    batch = _batch(table, names)
+    # Many batches repay loading the compiler.
+    return work(batch._replace(rows=replace(batch.rows, from_file=False)))
+
+
+def _batch(table: Table, names: Sequence[str]) -> Batch:
+    columns = [table.column(name).take(slice(None)) for name in names]
+    rows = table.pairs(names[0], names[1])
+    for column in columns:
+        replace(rows, y=column)  # Refuses a column of another length.
+    return Batch(columns, rows)
+
+
+def _whole(table: Table, names: Sequence[str]) -> Batch:
+    """Every row in memory, from one pass over the table."""
+    parts = [_batch(part, names) for part in table.batches(names, table.progress)]
+    if len(parts) < 2:
+        return parts[0] if parts else _batch(table, names)
+    from bivar.inputs.reading.parts import joined
+
+    columns = [joined(some) for some in zip(*(part.columns for part in parts), strict=True)]
+    numbers = np.concatenate([np.asarray(part.rows.numbers) for part in parts])
+    return Batch(columns, replace(parts[-1].rows, x=columns[0], y=columns[1], row_numbers=numbers))
+
+
+def _held(batch: Batch, first: Array, second: Array) -> Related:
+    few = len(first) <= _FEW_CELLS and len(batch.rows) <= EXACT_ROWS
+    return related(lambda work: [work(batch)], first, second, few)
+
+
+class _Ranking:
+    """Each column's ranks. Where a column has gaps, each pair is ranked afresh on its own rows."""
+
+    def __init__(self, batch: Batch) -> None:
+        self._rows = batch.rows
+        present = [replace(batch.rows, x=one, y=one).usable() for one in batch.columns]
+        self._complete = np.array([rows.all() for rows in present])
+        values = zip(batch.columns, present, self._complete, strict=True)
+        self._ranks = all_ranked(
+            [one.values[:][... if full else rows] for one, rows, full in values]
+        )
+        self._codes = np.zeros((len(present), len(batch.rows)), np.uint32)  # 0 is missing.
+        for codes, rows, ranks in zip(self._codes, present, self._ranks, strict=True):
+            codes[rows] = ranks.codes + 1
+
+    def related(self, first: Array, second: Array) -> Related:
+        """Spearman's correlations."""
+        found, plain = Related.blank(len(first)), self._complete[first] & self._complete[second]
+        parts = (plain, self._without_gaps), (~plain, self._with_gaps)
+        for cells, method in parts:
+            if cells.any():
+                for whole, part in zip(found, method(first[cells], second[cells]), strict=True):
+                    whole[cells] = part
+        return found
+
+    def pair(self, first: int, second: int) -> tuple[Ranks, Ranks]:
+        """The ranks of two columns on the rows that both have."""
+        x, y = self._codes[first], self._codes[second]
+        both = (x > 0) & (y > 0)
+        return ranked(x[both]), ranked(y[both])
+
+    def _without_gaps(self, first: Array, second: Array) -> Related:
+        kept = zip(self._ranks, self._complete, strict=True)
+        columns = [coefficients.rank_column(ranks) for ranks, complete in kept if complete]
+        position = np.cumsum(self._complete) - 1
+        batch = Batch(columns, Pairs(columns[0], columns[1], from_file=self._rows.from_file))
+        return _held(batch, position[first], position[second])
+
+    def _with_gaps(self, first: Array, second: Array) -> Related:
+        found, rows = Related.blank(len(first)), len(self._rows)
+        if rows <= _KERNEL_ROWS and (rows + _CELL_OVERHEAD) * len(first) > _KERNEL_WORK:
+            from bivar.engines.compiled.ranks import rank_products
+
+            shares = np.array_split(np.arange(len(first)), min(len(first), 64))
+            sums = in_parallel(lambda at: rank_products(self._codes, first[at], second[at]), shares)
+            for cell, moments in enumerate(np.concatenate(sums).tolist()):
+                found.set(cell, *moments)
+            return found
+        for cell, columns in enumerate(zip(first, second, strict=True)):
+            x, y = map(coefficients.rank_column, self.pair(*columns))
+            if len(x):
+                exact = coefficients.moments_of(x, y, self._rows.from_file)
+                found.set(cell, exact.n, exact.sxx, exact.sxy, exact.syy)
+        return found

@@ -1,0 +1,134 @@
+"""Ranks, ties and pairs out of order, in O(n log n).
+
+Values are compared as they are held, so integers past 2⁵³ keep their order. A function of codes
+works along the last axis, and so serves a batch of resamples as it serves one sample.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from bivar.core.arithmetic import Array
+from bivar.engines.summing import EXACT_ROWS
+from bivar.engines.threads import in_parallel
+
+_COMPILED_VALUES = 200_000  # Fewer are counted before the compiler would have loaded.
+
+
+@dataclass(frozen=True, eq=False)
+class Ranks:
+    """`codes` number the distinct values in order from 0, and `counts` are their numbers."""
+
+    codes: Array
+    counts: Array
+
+    @property
+    def tied(self) -> int:
+        """The number of values that share their rank."""
+        if len(self.counts) == len(self.codes):
+            return 0
+        return len(self.codes) - int(np.count_nonzero(self.counts == 1))
+
+    @property
+    def doubled(self) -> Array:
+        """Twice each value's rank, which is whole even where ties take their average."""
+        return doubled_ranks(self.counts)[self.codes] if self.tied else 2 * self.codes + 2
+
+
+class Concordance(NamedTuple):
+    """Over all pairs of rows: concordant less discordant, and those not tied in x and in y."""
+
+    score: Array
+    untied_x: Array
+    untied_y: Array
+
+
+def ranked(values: Array) -> Ranks:
+    """The ranks of values, none of them missing.
+
+    >>> (ranked(np.array([30, 10, 30, 20])).doubled / 2).tolist()
+    [3.5, 1.0, 3.5, 2.0]
+    """
+    n, order = len(values), np.argsort(values)
+    kind = np.int32 if n < 2**30 else np.int64
+    in_order, starts = values[order], np.ones(n + 1, bool)
+    starts[1:-1] = in_order[1:] != in_order[:-1]
+    codes = np.empty(n, kind)
+    if starts.all():
+        codes[order] = np.arange(n, dtype=kind)
+        return Ranks(codes, np.broadcast_to(np.int64(1), n))
+    counts = np.diff(np.flatnonzero(starts))
+    codes[order] = np.repeat(np.arange(len(counts), dtype=kind), counts)
+    return Ranks(codes, counts)
+
+
+def all_ranked(columns: list[Array]) -> list[Ranks]:
+    """The ranks of each column, on all threads where they are long."""
+    long = len(columns[0]) > EXACT_ROWS
+    return in_parallel(ranked, columns) if long else list(map(ranked, columns))
+
+
+def doubled_ranks(counts: Array) -> Array:
+    """Twice the average rank of each distinct value, from how often each occurs."""
+    return np.asarray(2 * np.cumsum(counts, axis=-1) - counts + 1)
+
+
+def code_counts(codes: Array) -> Array:
+    """How often each code occurs in each sample of a batch."""
+    samples, levels = len(codes), int(codes.max()) + 1
+    apart = codes + levels * np.arange(samples)[:, None] if samples > 1 else codes
+    return np.bincount(apart.ravel(), minlength=samples * levels).reshape(samples, levels)
+
+
+def concordance(x: Array, y: Array) -> Concordance:
+    """Kendall's counts for each sample in a batch of codes, by Knight's method."""
+    n, bits = x.shape[1], int(y.max()).bit_length()
+    keys = x.astype(np.int64)
+    keys <<= bits
+    keys |= y
+    keys.sort()
+    pairs = n * (n - 1) // 2
+    y_in_order = (keys & (1 << bits) - 1).astype(y.dtype)
+    tied_x, tied_y = _tied_pairs(keys >> bits), _pairs_within(code_counts(y))
+    tied_both = _tied_pairs(keys) if tied_x.any() and tied_y.any() else 0
+    score = pairs - tied_x - tied_y + tied_both - 2 * inversions(y_in_order)
+    return Concordance(score, pairs - tied_x, pairs - tied_y)
+
+
+def inversions(codes: Array) -> Array:
+    """For each sample in a batch of codes, the pairs in which the earlier code is the greater.
+
+    >>> inversions(np.array([[2, 0, 1, 1], [0, 1, 2, 3]])).tolist()
+    [3, 0]
+    """
+    samples, n = codes.shape
+    if codes.size > _COMPILED_VALUES:
+        from bivar.engines.compiled.ranks import inversions as counted
+
+        return counted(codes, int(codes.max()) + 1)
+    # A merge sort. An item of a right half moves left past just the items that are greater.
+    padded = np.full((samples, 1 << (n - 1).bit_length()), 2 * codes.max(), np.int64)
+    padded[:, :n] = 2 * codes
+    found, half = np.zeros(samples, np.int64), 1
+    while half < n:
+        runs, places = padded.reshape(samples, -1, 2 * half), np.arange(2 * half)
+        runs[..., half:] |= 1
+        runs.sort()
+        found += (places[half:].sum() - (runs & 1) @ places).sum(axis=1)
+        runs &= ~1
+        half *= 2
+    return found
+
+
+def _pairs_within(counts: Array) -> Array:
+    return np.asarray((np.einsum("ij,ij->i", counts, counts) - counts.sum(axis=1)) // 2)
+
+
+def _tied_pairs(in_order: Array) -> Array:
+    """Each item is tied with those before it in its run."""
+    new = in_order[:, 1:] != in_order[:, :-1]
+    if new.all():
+        return np.zeros(len(in_order), np.int64)
+    places = np.arange(1, in_order.shape[1])
+    return np.asarray(places.sum() - np.maximum.accumulate(places * new, axis=1).sum(axis=1))

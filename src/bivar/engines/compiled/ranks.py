@@ -1,0 +1,79 @@
+"""Kernels over codes: the numbers, from 0, of a variable's distinct values in order."""
+
+import numpy as np
+
+from bivar.core.arithmetic import Array
+from bivar.engines.compiled.jit import helper, kernel
+
+_BITS = 5
+_FAN = 1 << _BITS  # Counters in a node of the tree, which a few vector instructions update.
+
+
+@kernel
+def inversions(codes: Array, levels: int) -> Array:
+    """For each sample, the pairs in which the earlier code is the greater.
+
+    A tree has a layer for each digit of a code. A node's counter for a digit holds the codes seen
+    so far that share the node's prefix and have a greater digit.
+    """
+    starts, size = [0], levels
+    while size > 1:
+        size = (size + _FAN - 1) >> _BITS
+        starts.append(starts[-1] + size * _FAN)
+    layers = np.array(starts[:-1], np.uint64)
+    found = np.zeros(len(codes), np.int64)
+    for sample in range(len(codes)):
+        tree, total = np.zeros(starts[-1], np.uint32), 0
+        for code in codes[sample]:
+            prefix = np.uint64(code)
+            for start in layers:
+                total += tree[start + prefix]
+                digit = prefix & np.uint64(_FAN - 1)
+                _count_below(tree, start + prefix - digit, np.uint32(digit))
+                prefix >>= np.uint64(_BITS)
+        found[sample] = total
+    return found
+
+
+@helper
+def _count_below(tree: Array, node: np.uint64, digit: np.uint32) -> None:
+    for place in range(_FAN):
+        tree[node + np.uint64(place)] += np.uint32(np.uint32(place) < digit)
+
+
+@kernel
+def rank_products(codes: Array, first: Array, second: Array) -> Array:
+    """For pairs of columns, each ranked afresh on the rows that both have: n, Σu², Σuv and Σv²,
+    where u and v are doubled ranks less their mean. Here codes count from 1, and 0 is missing.
+
+    The sums fit 64 bits for up to three million rows.
+    """
+    sums = np.zeros((len(first), 4), np.int64)
+    u, v = np.empty(codes.shape[1] + 1, np.int32), np.empty(codes.shape[1] + 1, np.int32)
+    for cell in range(len(first)):
+        x, y = codes[first[cell]], codes[second[cell]]
+        n = _rank_where_present(x, y, u)
+        _rank_where_present(y, x, v)
+        uu = uv = vv = 0
+        for row in range(len(x)):
+            both = (x[row] != 0) & (y[row] != 0)
+            a, b = np.int64(u[x[row]]) * both, np.int64(v[y[row]]) * both
+            uu, uv, vv = uu + a * a, uv + a * b, vv + b * b
+        sums[cell] = n, uu, uv, vv
+    return sums
+
+
+@helper
+def _rank_where_present(codes: Array, other: Array, ranks: Array) -> int:
+    """Fill in each code's centred, doubled rank, and give the number of rows ranked."""
+    ranks[:], n = 0, 0
+    for row in range(len(codes)):
+        both = (codes[row] != 0) & (other[row] != 0)
+        ranks[codes[row]] += both
+        n += both
+    below = 0
+    for code in range(len(ranks)):
+        count = ranks[code]
+        ranks[code] = 2 * below + count - n
+        below += count
+    return n
