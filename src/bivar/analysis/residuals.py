@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bivar.analysis.influence import Influence
 from bivar.analysis.rows import Rows
 from bivar.core.arithmetic import Array
 from bivar.inputs.column import Column
@@ -10,6 +11,7 @@ from bivar.inputs.column import Column
 def residual_columns(rows: Rows) -> dict[str, Array]:
     """The table's columns by name. `row` is the number that the user knows the row by."""
     weights = {} if rows.weights is None else {"weight": rows.weights}
+    influence = Influence.of(rows)
     return {
         "row": np.asarray(rows.pairs.numbers),
         "x": _as_given(rows.pairs.x),
@@ -17,6 +19,9 @@ def residual_columns(rows: Rows) -> dict[str, Array]:
         **weights,
         "fitted": rows.fitted,
         "residual": rows.residuals,
+        "leverage": influence.leverage,
+        "studentised": influence.studentised,
+        "cooks_distance": influence.cooks_distance,
     }
 
 

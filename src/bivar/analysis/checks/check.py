@@ -1,0 +1,117 @@
+"""One check's result, and the rule that turns its tests into a verdict."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from bivar.core.records import Record
+from bivar.show import wording
+from bivar.show.blocks import Text, joined
+from bivar.show.numbers import Number
+from bivar.show.renderers.text import plain_text
+
+# A check's first test is made at LEVEL and any other at STRICT, so that all of them together
+# flag about one clean sample in twenty.
+LEVEL, STRICT = 0.01, 0.0025
+
+NO_EVIDENCE, TOO_SMALL = "no evidence", "too small to matter"
+EXPLAINED, NOT_CHECKED = "explained by another flag", "not checked"
+
+_TITLES_AND_VERDICTS = {
+    "curved": ("Curvature", "curved"),
+    "off_origin": ("Origin", "misses the origin"),
+    "unequal_spread": ("Spread", "unequal spread"),
+    "influential": ("Influence", "influential"),
+    "serial": ("Serial correlation", "serially correlated"),
+    "not_normal": ("Normality", "far from normal"),
+    "too_few": ("Sample size", "too few to tell"),
+}
+
+
+@dataclass(frozen=True)
+class Evidence(Record):
+    """One test. It counts against the line where `p_value` is below `level`."""
+
+    name: str
+    symbol: str
+    statistic: float
+    df: tuple[int, ...]
+    p_value: float
+    level: float
+
+    @property
+    def significant(self) -> bool:
+        """Whether chance is a poor explanation."""
+        return self.p_value < self.level
+
+    @property
+    def text(self) -> Text:
+        """As in "quadratic term F(1, 8) = 0.532, p = 0.49"."""
+        df = f"({', '.join(map(str, self.df))})" if self.df else ""
+        figure = f"{self.name} {self.symbol}{df} = ", Number(self.statistic)
+        return figure, ", ", wording.p_value(self.p_value)
+
+
+@dataclass(frozen=True)
+class Check(Record):
+    """What one check found. `statistic` and `p_value` are those of the test that decided it."""
+
+    name: str
+    flagged: bool
+    verdict: str
+    message: str = field(init=False)
+    text: Text = field(repr=False)  # The message, with its numbers not yet rounded.
+    next_step: str = ""
+    statistic: float = math.nan
+    p_value: float = math.nan
+    rows: tuple[int, ...] = ()
+    tests: tuple[Evidence, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "message", plain_text(self.text))
+
+    @property
+    def title(self) -> str:
+        """What was checked, as a heading."""
+        return _TITLES_AND_VERDICTS[self.name][0]
+
+    def explained_by(self, cause: Text) -> "Check":
+        """The same figures with the flag lowered, since another fault accounts for them."""
+        text = "What shows here is accounted for by ", cause, figures(self.tests), "."
+        return replace(self, flagged=False, verdict=EXPLAINED, text=text, next_step="")
+
+
+def raised(name: str, text: Text, next_step: str, tests: Sequence[Evidence] = ()) -> Check:
+    """A flagged check."""
+    return _with_tests(Check(name, True, _TITLES_AND_VERDICTS[name][1], text, next_step), tests)
+
+
+def unraised(name: str, fault: str, tests: Sequence[Evidence]) -> Check:
+    """A check whose tests found nothing, or nothing large. `fault` is as in "a bend"."""
+    if any(test.significant for test in tests):
+        verdict, text = TOO_SMALL, f"There is a trace of {fault}, too small to matter"
+    else:
+        verdict, text = NO_EVIDENCE, f"No evidence of {fault}"
+    return _with_tests(Check(name, False, verdict, (text, figures(tests), ".")), tests)
+
+
+def skipped(name: str, reason: Text, next_step: str = "") -> Check:
+    """A check that these data do not allow."""
+    return Check(name, False, NOT_CHECKED, ("Not checked: ", reason, "."), next_step)
+
+
+def figures(tests: Sequence[Evidence]) -> Text:
+    """Tests in brackets, to end a sentence."""
+    return (" (", joined([test.text for test in tests], "; "), ")") if tests else ""
+
+
+def deciding(tests: Sequence[Evidence]) -> Evidence:
+    """The first test that is significant, or else the first."""
+    return next((test for test in tests if test.significant), tests[0])
+
+
+def _with_tests(check: Check, tests: Sequence[Evidence]) -> Check:
+    if not tests:
+        return check
+    test = deciding(tests)
+    return replace(check, statistic=test.statistic, p_value=test.p_value, tests=tuple(tests))

@@ -1,0 +1,104 @@
+"""Whether the mean of y follows the line: a bend, or an origin that the data miss."""
+
+import math
+
+import numpy as np
+
+from bivar.analysis.checks.check import (
+    LEVEL,
+    STRICT,
+    Check,
+    Evidence,
+    figures,
+    raised,
+    skipped,
+    unraised,
+)
+from bivar.analysis.checks.pattern import Pattern
+from bivar.show.numbers import Number
+
+LEAST_SHARE = 0.02  # Of the residual variance, that a better model must remove.
+_LEAST_REPLICATES = 2
+
+
+def curvature(pattern: Pattern, inflation: float = 1) -> Check:
+    """A quadratic, a cubic and the means at each x, each against the line with an intercept.
+
+    `inflation` is the factor by which serial correlation overstates F.
+    """
+    line, n = pattern.about_degree(1), len(pattern.x)
+    if len(pattern.powers) < 3 or n < 4:
+        return skipped("curved", "a bend needs at least 4 pairs, at 3 different values of x")
+    if line.vanishes:
+        return skipped("curved", "the points lie on a line")
+    rivals = [("quadratic term", *_left_by(pattern.about_degree(2)), LEVEL)]
+    if len(pattern.powers) > 3 and n > 4:
+        rivals.append(("cubic curve", *_left_by(pattern.about_degree(3)), STRICT))
+    if replicates := _pure_error(line):
+        rivals.append(("lack of fit", *replicates, STRICT))
+    results = [_against(line, *rival, inflation) for rival in rivals]
+    tests = [test for test, _ in results]
+    telling = [(test, share) for test, share in results if _matters(test, share)]
+    if not telling:
+        return unraised("curved", "a bend", tests)
+    test, share = telling[0]
+    rival = "the means at each x remove " if test.name == "lack of fit" else "a curve removes "
+    shown = [test, *(one for one in tests if one.name == "lack of fit" and one is not test)]
+    text = (
+        ("The relation is curved: ", rival, Number(share, style="percent")),
+        (" of the variance about the line", figures(shown), "."),
+    )
+    step = "Compare curves with --form compare, or fit one with fit_curve."
+    return raised("curved", text, step, [test, *(one for one in tests if one is not test)])
+
+
+def origin(pattern: Pattern) -> Check:
+    """A line with an intercept, against the one that was made to pass through the origin."""
+    if len(pattern.powers) < 2 or len(pattern.x) < 3:
+        return skipped("off_origin", "an intercept needs at least 3 pairs, and x must vary")
+    test, share = _against(pattern, "intercept", *_left_by(pattern.about_degree(1)), LEVEL)
+    if not _matters(test, share):
+        return unraised("off_origin", "an intercept", [test])
+    text = (
+        ("The data miss the origin: an intercept removes ", Number(share, style="percent")),
+        (" of the variance about the line", figures([test]), "."),
+    )
+    return raised("off_origin", text, "Fit the line with an intercept.", [test])
+
+
+def _left_by(pattern: Pattern) -> tuple[float, int]:
+    return 0 if pattern.vanishes else pattern.squares, pattern.df
+
+
+def _matters(test: Evidence, share: float) -> bool:
+    return test.significant and share >= LEAST_SHARE
+
+
+def _against(
+    simple: Pattern, name: str, squares: float, df: int, level: float, inflation: float = 1
+) -> tuple[Evidence, float]:
+    """The F test of a fuller model, and the share of the residual variance that it removes."""
+    from scipy.special import fdtrc
+
+    extra = simple.df - df
+    gain = max(simple.squares - squares, 0) / extra
+    f = gain * df / squares / inflation if squares else math.inf
+    share = 1 - (squares / df) / (simple.squares / simple.df)
+    return Evidence(name, "F", f, (extra, df), float(fdtrc(extra, df, f)), level), share
+
+
+def _pure_error(line: Pattern) -> tuple[float, int] | None:
+    """The sum of squares about the mean at each x, and its degrees of freedom.
+
+    None where x hardly repeats, or where its repeats are copies of one another: they measure no
+    error, and would make any line look wrong.
+    """
+    df = len(line.x) - len(np.unique(line.x))
+    if df < _LEAST_REPLICATES:
+        return None
+    _, levels = np.unique(line.x, return_inverse=True)
+    root_weights = line.powers[0]
+    means = np.bincount(levels, root_weights * line.errors) / np.bincount(levels, root_weights**2)
+    within = line.errors - root_weights * means[levels]
+    squares = float(within @ within)
+    return (squares, df) if squares > 1e-20 * line.squares else None

@@ -1,0 +1,78 @@
+"""Whether the residuals are far from normal."""
+
+import math
+
+import numpy as np
+from numpy.polynomial.polynomial import polyval
+
+from bivar.analysis.checks.check import LEVEL, Check, Evidence, figures, raised, skipped, unraised
+from bivar.analysis.checks.pattern import Pattern
+from bivar.core.arithmetic import Array
+
+GREATEST_W = 0.95  # Above it, the Q-Q plot is too straight for the departure to matter.
+_LEAST_ROWS, _MOST_ROWS = 6, 5000  # For Royston's coefficients, and for his p-value.
+
+
+def normality(pattern: Pattern) -> Check:
+    """Shapiro and Wilk's W. Past 5,000 rows the p-value is Jarque and Bera's."""
+    from scipy.special import chdtrc
+
+    if (n := len(pattern.errors)) < _LEAST_ROWS:
+        return skipped("not_normal", f"it needs at least {_LEAST_ROWS} pairs")
+    centred = np.sort(pattern.errors - pattern.errors.mean())
+    if (sd := math.sqrt(centred @ centred / n)) < 1e-12:
+        return skipped("not_normal", "the residuals are all the same")
+    scores = centred / sd
+    squares = scores * scores
+    skewness, kurtosis = float(squares @ scores) / n, float(squares @ squares) / n - 3
+    w = min(float(_coefficients(n) @ scores) ** 2 / n, 1 - 1e-16)
+    if n <= _MOST_ROWS:
+        test = Evidence("Shapiro–Wilk", "W", w, (), _p_value(w, n), LEVEL)
+    else:
+        statistic = n * (skewness**2 / 6 + kurtosis**2 / 24)
+        test = Evidence("Jarque–Bera", "χ²", statistic, (2,), float(chdtrc(2, statistic)), LEVEL)
+    if not test.significant or w > GREATEST_W:
+        return unraised("not_normal", "non-normal residuals", [test])
+    if skewness**2 > max(abs(kurtosis) / 6, 0.25):
+        shape = f"skewed to the {'right' if skewness > 0 else 'left'}"
+    else:
+        shape = "heavy-tailed" if kurtosis > 0 else "short-tailed or in clumps"
+    text = f"The residuals are far from normal: they are {shape}", figures([test]), "."
+    step = "Do not rely on intervals for new observations. See the Q-Q plot; try logs or Theil–Sen."
+    return raised("not_normal", text, step, [test])
+
+
+def normal_scores(n: int) -> Array:
+    """Where n ordered normal values are expected, by Blom's rule."""
+    from scipy.special import ndtri
+
+    return np.asarray(ndtri((np.arange(1, n + 1) - 0.375) / (n + 0.25)))
+
+
+def _coefficients(n: int) -> Array:
+    """Royston's (1992) approximation: the normal scores, with the two at each end corrected."""
+    scores = normal_scores(n)
+    total = scores @ scores
+    corrections = (
+        (0, 0.042981, -0.293762, -1.752461, 5.682633, -3.582633),
+        (0, 0.221157, -0.147981, -2.071190, 4.434685, -2.706056),
+    )
+    ends = scores[-2:] / math.sqrt(total) + [polyval(n**-0.5, one) for one in corrections]
+    scores *= math.sqrt((1 - 2 * ends @ ends) / (total - 2 * scores[-2:] @ scores[-2:]))
+    scores[-2:], scores[:2] = ends, -ends[::-1]
+    return scores
+
+
+def _p_value(w: float, n: int) -> float:
+    """Royston's transformation of W to a normal deviate."""
+    from scipy.special import ndtr
+
+    value = math.log1p(-w)
+    if n < 12:
+        value = -math.log(0.459 * n - 2.273 - value)
+        mean = polyval(n, (0.544, -0.39978, 0.025054, -0.0006714))
+        log_sd = polyval(n, (1.3822, -0.77857, 0.062767, -0.0020322))
+    else:
+        mean = polyval(math.log(n), (-1.5861, -0.31082, -0.083751, 0.0038915))
+        log_sd = polyval(math.log(n), (-0.4803, -0.082676, 0.0030302))
+    return float(ndtr((mean - value) / math.exp(log_sd)))

@@ -1,0 +1,98 @@
+"""Residuals in the form that the checks search for a pattern."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from bivar.analysis.influence import Influence
+from bivar.analysis.rows import Rows
+from bivar.core.arithmetic import Array
+
+_NOISE = 1e-24  # A share of a sum of squares that rounding alone can leave.
+_DEPENDENT = 1e-9
+_LEAST_DF = 4  # That a curve must leave, for its residuals to say anything.
+
+
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    """Weighted residuals of about unit size, with the orthonormal columns that were fitted."""
+
+    rows: Rows
+    x: Array  # Centred, and within ±1.
+    errors: Array
+    fitted: Sequence[Array]
+    powers: Sequence[Array]  # 1, x, x² and x³, weighted and orthonormal, as far as x allows.
+
+    @classmethod
+    def of(cls, influence: Influence) -> Self:
+        """What the line leaves."""
+        rows, line = influence.rows, influence.rows.line
+        x = rows.pairs.x.floats(line.moments.mean_x) if line.through_origin else influence.x
+        x = x / (abs(x).max() or 1)
+        powers = orthonormal_powers(x, influence.root_weights, 3)
+        fitted = powers[:2]
+        if line.through_origin:
+            fitted = orthonormal_powers(x, influence.root_weights * influence.x, 0)
+        # A sample's residuals are not quite orthogonal to its own x, as the tests assume.
+        return cls(rows, x, leftover(influence.errors, fitted), fitted, powers)
+
+    @property
+    def df(self) -> int:
+        """The residual degrees of freedom."""
+        return len(self.x) - len(self.fitted)
+
+    @cached_property
+    def squares(self) -> float:
+        """The sum of the squared errors."""
+        return float(self.errors @ self.errors)
+
+    @property
+    def vanishes(self) -> bool:
+        """Whether nothing is left but rounding error."""
+        return self.squares <= _NOISE * len(self.x)
+
+    def about_degree(self, degree: int) -> Self:
+        """What a polynomial in x leaves."""
+        fitted = self.powers[: degree + 1]
+        return replace(self, errors=leftover(self.errors, fitted), fitted=fitted)
+
+    @cached_property
+    def unbent(self) -> Self:
+        """What is left once a bend is allowed for: by a cubic, where there are rows enough."""
+        return self.about_degree(3 if len(self.x) >= 4 + _LEAST_DF else 2)
+
+
+def is_perfect(rows: Rows) -> bool:
+    """Whether the residuals are 0, or only the rounding of floats that lie on a line."""
+    line, moments = rows.line, rows.line.line
+    if not line.df or moments.residual_ss * 10**24 <= moments.syy:
+        return True
+    if rows.pairs.y.values[:0].dtype.kind != "f" or moments.residual_ss * 10**10 > moments.syy:
+        return False
+    largest = max(map(abs, line.y_range))
+    return bool(moments.residual_ss * 2**102 <= moments.weight * largest**2)
+
+
+def orthonormal_powers(x: Array, start: Array, degree: int) -> list[Array]:
+    """start, start · x, start · x², … made orthonormal. They stop where x has too few values."""
+    columns: list[Array] = []
+    column = start
+    for _ in range(degree + 1):
+        size = math.sqrt(column @ column)
+        column = leftover(leftover(column, columns), columns)  # Twice is enough, once is not.
+        if (length := math.sqrt(column @ column)) <= _DEPENDENT * size:
+            break
+        columns.append(column / length)
+        column = columns[-1] * x
+    return columns
+
+
+def leftover(values: Array, columns: Sequence[Array]) -> Array:
+    """Values less their projection on orthonormal columns."""
+    for column in columns:
+        values = values - (values @ column) * column
+    return np.asarray(values)

@@ -1,0 +1,66 @@
+"""The figures behind the Q-Q and influence plots. `show.charts.diagnostics` draws them."""
+
+import numpy as np
+
+from bivar.analysis.checks.influential import LEAST_COOKS, LEAST_PAIRS, Suspects
+from bivar.analysis.checks.normality import normal_scores
+from bivar.analysis.checks.pattern import is_perfect
+from bivar.analysis.influence import Influence
+from bivar.analysis.rows import Rows
+from bivar.core.arithmetic import Array
+from bivar.core.errors import BivarError
+from bivar.show.charts import diagnostics
+from bivar.show.charts.chart import Chart
+
+_MIDDLE_POINTS, _TAIL_POINTS = 500, 200
+_BAND = 0.95
+
+
+def qq_chart(rows: Rows) -> Chart:
+    """Standardised residuals against normal scores, with the band where each is expected."""
+    from scipy.special import betaincinv, ndtri
+
+    residuals = _standardised(_influence(rows))
+    residuals = np.sort(residuals[np.isfinite(residuals)])
+    n, scores = len(residuals), normal_scores(len(residuals))
+    # The middle of a long Q-Q plot is a solid stroke: a few of its points draw it as well as all.
+    tail = np.arange(min(_TAIL_POINTS, n))
+    middle = np.searchsorted(scores, np.linspace(scores[0], scores[-1], _MIDDLE_POINTS))
+    drawn = np.unique(np.concatenate([tail, middle, n - 1 - tail]))
+    low, high = (
+        ndtri(betaincinv(drawn + 1, n - drawn, p)) for p in ((1 - _BAND) / 2, (1 + _BAND) / 2)
+    )
+    sample = (len(rows.pairs), rows.line.n) if rows.sampled else None
+    return diagnostics.qq(scores[drawn], residuals[drawn], low, high, sample)
+
+
+def influence_chart(rows: Rows) -> Chart:
+    """Standardised residuals against leverage, with contours of Cook's distance."""
+    influence, line = _influence(rows), rows.line
+    flagged: list[int] = []
+    if line.n >= LEAST_PAIRS and not rows.sampled:
+        flagged = list(Suspects.of(influence).positions)
+    reach = min(float(influence.leverage.max()) * 1.1, 1)
+    along = np.geomspace(reach / 1e4, reach, 120)
+    contours = {
+        distance: np.sqrt(distance * (line.n - line.df) * (1 - along) / along)
+        for distance in (LEAST_COOKS, 1)
+    }
+    named = {at: rows.pairs.place(at) for at in flagged or [influence.strongest]}
+    sample = (len(rows.pairs), line.n) if rows.sampled else None
+    residuals = np.nan_to_num(_standardised(influence))  # A row of leverage 1 is on the line.
+    return diagnostics.influence(
+        influence.leverage, residuals, along, contours, named, bool(flagged), sample
+    )
+
+
+def _influence(rows: Rows) -> Influence:
+    if is_perfect(rows):
+        raise BivarError(
+            "The points lie on the line, so there are no residuals to plot. Draw the scatter plot."
+        )
+    return Influence.of(rows)
+
+
+def _standardised(influence: Influence) -> Array:
+    return influence.errors / np.sqrt(np.where(influence.slack > 0, influence.slack, np.nan))

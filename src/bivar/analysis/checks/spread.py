@@ -1,0 +1,73 @@
+"""Whether the residuals are as large at one x as at another."""
+
+import math
+
+import numpy as np
+
+from bivar.analysis.checks.check import (
+    LEVEL,
+    STRICT,
+    Check,
+    Evidence,
+    deciding,
+    figures,
+    raised,
+    skipped,
+    unraised,
+)
+from bivar.analysis.checks.pattern import Pattern, orthonormal_powers
+from bivar.show.blocks import Text
+from bivar.show.numbers import Number
+
+LEAST_RATIO = 1.3  # Of the residuals' sizes in two thirds of x.
+_THIRDS = "low", "middling", "high"
+
+
+def spread(pattern: Pattern) -> Check:
+    """The squared residuals regressed on x (Koenker's Breusch–Pagan), and on x and x² (White)."""
+    from scipy.special import chdtrc
+
+    n, squares = len(pattern.x), pattern.errors**2
+    powers = pattern.powers[:3]
+    if pattern.rows.line.weighted:
+        powers = orthonormal_powers(pattern.x, np.ones(n), 2)
+    if len(powers) < 2 or pattern.df < 2:
+        return skipped("unequal_spread", "it needs at least 4 pairs, and x must vary")
+    centred = squares - squares.mean()
+    variance = float(centred @ centred) / n
+    even = variance <= 1e-20 * squares.mean() ** 2
+    tests, statistic = [], 0.0
+    kinds = zip(powers[1:], ("Breusch–Pagan", "White"), (LEVEL, STRICT), strict=False)
+    for df, (column, name, level) in enumerate(kinds, 1):
+        statistic += 0 if even else float(centred @ column) ** 2 / variance
+        tests.append(Evidence(name, "χ²", statistic, (df,), float(chdtrc(df, statistic)), level))
+    if (test := deciding(tests)).significant:
+        ratio, wide, narrow = _widest_and_narrowest(pattern)
+        if ratio >= LEAST_RATIO:
+            line = pattern.rows.line
+            residuals = "weighted residuals" if line.weighted else "residuals"
+            size: Text = (Number(ratio, 2), " times as large") if ratio < 1e6 else "far larger"
+            text = (
+                (f"The spread is unequal: the {residuals} are ", size, f" at {wide} "),
+                (f"{line.x_name} as at {narrow}" if ratio < 1e6 else line.x_name),
+                (figures([test]), "."),
+            )
+            remedy = "revise the weights" if line.weighted else "give weights or take logs"
+            step = f"Quote the robust (HC3) interval; for predictions, {remedy}."
+            return raised("unequal_spread", text, step, tests)
+    return unraised("unequal_spread", "unequal spread", tests)
+
+
+def _widest_and_narrowest(pattern: Pattern) -> tuple[float, str, str]:
+    """The greatest ratio of root mean squares between thirds of x. Tied x stay together."""
+    x = pattern.x
+    low, high = np.quantile(x, [1 / 3, 2 / 3], method="lower")
+    thirds = (x > low).astype(np.intp) + (x > high)
+    if not thirds.any():
+        thirds = 2 * (x == high)
+    counts = np.bincount(thirds)
+    totals = np.bincount(thirds, pattern.errors**2)[counts > 0]
+    sizes = np.sqrt(totals / counts[counts > 0]).tolist()
+    names = _THIRDS if len(sizes) == 3 else _THIRDS[::2]
+    (least, narrow), *_, (most, wide) = sorted(zip(sizes, names, strict=True))
+    return most / least if least else math.inf, wide, narrow

@@ -1,0 +1,187 @@
+"""Does the conclusion survive? The slope by methods that each drop one assumption."""
+
+import math
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+import numpy as np
+
+from bivar.analysis.checks import require_series
+from bivar.analysis.checks.influential import LEAST_PAIRS, Suspects, places
+from bivar.analysis.checks.pattern import Pattern, is_perfect
+from bivar.analysis.checks.serial import Order, serial
+from bivar.analysis.influence import Influence, without
+from bivar.analysis.other_line import UNDEFINED
+from bivar.analysis.pair_slopes import PairSlopes
+from bivar.analysis.robust_errors import hc3_se, newey_west_se
+from bivar.analysis.rows import Rows
+from bivar.analysis.theil_sen import median_slope
+from bivar.core.arithmetic import quotient
+from bivar.core.inference import Inference, Interval
+from bivar.core.records import Record
+from bivar.show import wording
+from bivar.show.blocks import Block, Heading, Sentence, Table, Text, joined
+from bivar.show.document import Document, Shown
+from bivar.show.numbers import Number
+from bivar.show.renderers.text import plain_text
+
+MOST_THEIL_SEN_ROWS = 100_000  # Of more, it takes a sample: a comparison should not be the wait.
+
+
+@dataclass(frozen=True)
+class Estimate(Record):
+    """One method's slope. It `agrees` if it concludes as least squares does; None is no answer."""
+
+    method: str
+    label: str
+    slope: float
+    slope_interval: Interval[float]
+    agrees: bool | None = True
+    sampled: bool = False
+
+
+@dataclass(frozen=True, repr=False)
+class Sensitivity(Shown, Record):
+    """Least squares first, then the others. For a one-sided test, `level` is the one it matches."""
+
+    estimates: list[Estimate]
+    level: float
+    survives: bool | None
+    message: str
+    text: Text = field(repr=False)
+
+    def blocks(self) -> list[Block]:
+        """The table, and the one sentence."""
+        header = ["", "Slope", (wording.percent(self.level), " interval")]
+        cells = [
+            [one.label, _slope(one), wording.span(one.slope_interval)] for one in self.estimates
+        ]
+        verdict = Sentence(self.text, "warning" if self.survives is False else "plain")
+        return [Heading("Does the conclusion survive?"), Table(header, cells), verdict]
+
+    def summary(self) -> Document:
+        """The table, and the one sentence."""
+        return Document(self.blocks())
+
+
+def sensitivity_of(rows: Rows, series: bool | None = None) -> Sensitivity:
+    """Compare the methods. `series` is as for the checks."""
+    require_series(series)
+    line, inference = rows.line, rows.line.inference
+    if inference.alternative != "two-sided" and inference.alpha < 0.5:
+        inference = replace(inference, level=float(2 * Fraction(str(inference.level)) - 1))
+
+    def by_error(method: str, label: str, error: float) -> Estimate:
+        return Estimate(method, label, line.slope, inference.interval(line.slope, error, line.df))
+
+    usual = by_error("least_squares", "Least squares", line.slope_se)
+    if is_perfect(rows):
+        text = "The points lie on the line, so every method gives the same slope."
+        return Sensitivity([usual], float(inference.level), None, text, text)
+    influence = Influence.of(rows)
+    others = [by_error("hc3", "Robust (HC3) errors", hc3_se(influence))]
+    order = Order.of(rows, series)
+    if isinstance(order, Order) and (order.series or serial(Pattern.of(influence), series).flagged):
+        error = newey_west_se(influence, order.positions)
+        others.append(by_error("newey_west", "Newey–West errors", error))
+    if line.moments.sxx:
+        others.append(_theil_sen(rows, inference))
+    if not rows.sampled:
+        others.append(_without_strongest(influence, inference))
+    others = [replace(one, agrees=_agrees(one, usual, inference)) for one in others]
+    survives, text = _verdict(usual, others, inference)
+    return Sensitivity([usual, *others], float(inference.level), survives, plain_text(text), text)
+
+
+def _theil_sen(rows: Rows, inference: Inference) -> Estimate:
+    pairs, line = rows.pairs, rows.line
+    if len(pairs) > MOST_THEIL_SEN_ROWS:
+        chosen = np.random.default_rng(0).choice(len(pairs), MOST_THEIL_SEN_ROWS, replace=False)
+        pairs = pairs.take(chosen)
+    sampled = len(pairs) < line.n
+    notes = ["unweighted"] * line.weighted + ["with an intercept"] * line.through_origin
+    label = ", ".join(["Theil–Sen", *notes, *[f"{len(pairs):,} of the rows"] * sampled])
+    slopes = PairSlopes(pairs)
+    if not slopes.count:
+        return Estimate("theil_sen", label, math.nan, UNDEFINED, sampled=sampled)
+    slope, ends = median_slope(slopes, inference)
+    interval = UNDEFINED if ends is None else Interval(*map(quotient, ends))
+    return Estimate("theil_sen", label, quotient(slope), interval, sampled=sampled)
+
+
+def _without_strongest(influence: Influence, inference: Inference) -> Estimate:
+    rows = influence.rows
+    suspects = Suspects.of(influence) if rows.line.n >= LEAST_PAIRS else None
+    if suspects and suspects.positions:
+        positions, others = list(suspects.positions), suspects.others
+    else:
+        positions = [influence.strongest]
+        others = without(rows, positions)
+    label = f"Without {places(rows.pairs, positions)}"
+    if others is None:
+        return Estimate("without_influential", label, math.nan, UNDEFINED)
+    line = others.line
+    interval = inference.interval(line.slope, line.slope_se, line.df)
+    return Estimate("without_influential", label, line.slope, interval)
+
+
+def _finding(interval: Interval[float], inference: Inference) -> int:
+    """1 or −1 where the test finds the slope above or below the null's, else 0."""
+    null = quotient(inference.null_slope)
+    above = interval.low > null and inference.alternative != "less"
+    below = interval.high < null and inference.alternative != "greater"
+    return above - below
+
+
+def _agrees(estimate: Estimate, usual: Estimate, inference: Inference) -> bool | None:
+    low, high = interval = estimate.slope_interval
+    finding = _finding(usual.slope_interval, inference)
+    if math.isnan(low):  # To lose the slope along with a row is to lose any finding about it.
+        lost = finding and estimate.method == "without_influential" and math.isnan(estimate.slope)
+        return False if lost else None
+    if _finding(interval, inference) == finding:
+        return True
+    # A sample's wider interval is no disagreement, so long as it holds the slope.
+    return None if estimate.sampled and low <= usual.slope <= high else False
+
+
+def _verdict(
+    usual: Estimate, others: list[Estimate], inference: Inference
+) -> tuple[bool | None, Text]:
+    null = Number(Fraction(inference.null_slope), 15)
+    sides = {1: ("a slope above ", null), -1: ("a slope below ", null)}
+    found = {0: ("no clear evidence that the slope ", wording.claim(inference)), **sides}
+    first = found[_finding(usual.slope_interval, inference)]
+    if against := [one for one in others if one.agrees is False]:
+        by_finding: dict[int | None, list[Text]] = {}
+        for one in against:
+            finding = None if math.isnan(one.slope) else _finding(one.slope_interval, inference)
+            by_finding.setdefault(finding, []).append(_phrase(one))
+        clauses = [
+            (
+                joined(ways, last=" or "),
+                " there is ",
+                "no slope" if finding is None else found[finding],
+            )
+            for finding, ways in by_finding.items()
+        ]
+        return False, ("No: least squares finds ", first, ", but ", joined(clauses, ", and "), ".")
+    if not any(one.agrees for one in others):
+        return None, "There are too few pairs for any other method to give an interval."
+    answered = [usual, *(one for one in others if not math.isnan(one.slope))]
+    least, most = (pick(answered, key=lambda one: one.slope) for pick in (min, max))
+    every = "every method" if all(one.agrees for one in others) else "every method that can tell"
+    low, high = usual.slope_interval
+    apart = max(high - low, abs(usual.slope) / 5) < 2 * (most.slope - least.slope)
+    sizes = (", though its size runs from ", _slope(least), " to ", _slope(most)) if apart else ""
+    return True, (f"Yes: {every} finds ", first, sizes, ".")
+
+
+def _phrase(estimate: Estimate) -> str:
+    ways = {"hc3": "with robust errors", "newey_west": "with Newey–West errors"}
+    return (ways | {"theil_sen": "by Theil–Sen"}).get(estimate.method, estimate.label.lower())
+
+
+def _slope(estimate: Estimate) -> Number:
+    low, high = estimate.slope_interval
+    return wording.beside(estimate.slope, (high - low) / 4)
