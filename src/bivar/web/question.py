@@ -1,0 +1,114 @@
+"""What the Analyse page asks: the data, the columns and every setting."""
+
+from functools import cached_property
+from typing import Any, Literal
+
+from pydantic import Field
+
+import bivar
+from bivar.inputs.choose import choose_pair
+from bivar.inputs.reading import read_value
+from bivar.inputs.reading.pasted import split_list
+from bivar.inputs.table import Table
+from bivar.show.numbers import DEFAULT_DIGITS
+from bivar.web import limits
+from bivar.web.data import Data, Renamed, RowNumbers
+from bivar.web.errors import FieldError, blaming
+from bivar.web.views import Form, Short
+
+
+class Settings(Form):
+    """What a fit and the solver have in common."""
+
+    level: float = Field(0.95, gt=0, lt=1)
+    alternative: Literal["two-sided", "less", "greater"] = "two-sided"
+    null_slope: Short = "0"
+    divisor: Literal["n-1", "n"] = "n-1"
+    notation: Literal["a+bx", "b+mx", "b0+b1x"] = "a+bx"
+    digits: int = Field(DEFAULT_DIGITS, ge=1, le=17)
+    predict: Short = Field("", description="Values of x, as a typed list.")
+
+
+class Question(Settings):
+    """A fit. Columns are named as in `bivar.fit`; `x_name` and `y_name` rename them."""
+
+    data: Data
+    x: Short | None = None
+    y: Short | None = None
+    x_name: Short | None = None
+    y_name: Short | None = None
+    by: Short | None = None
+    weights: Short | None = None
+    leave_out: RowNumbers = Field([])
+    through_origin: bool = False
+    per: Short = "day"
+    plot: Literal["scatter", "segments", "squares", "residuals"] = "scatter"
+    method: Literal["sums", "deviations", "coding"] | None = None
+    everything: bool = Field(False, description="Whether to work every part, or the usual ones.")
+    form: Literal["quadratic", "exponential", "logarithmic", "power"] | None = None
+
+    @cached_property
+    def sources(self) -> tuple[str, str]:
+        """The data's own names for x and y."""
+        return choose_pair(self._whole, self.x, self.y, [self.by or "", self.weights or ""])
+
+    @cached_property
+    def names(self) -> tuple[str, str]:
+        """The names of x and y in every result."""
+        x, y = self.sources
+        return (self.x_name or "").strip() or x, (self.y_name or "").strip() or y
+
+    @cached_property
+    def table(self) -> Table:
+        """The columns that have a role, under their names."""
+        roles = {name: name for name in (self.by, self.weights) if name}
+        for field, name, source in zip(("x_name", "y_name"), self.names, self.sources, strict=True):
+            if roles.setdefault(name, source) != source:
+                raise FieldError("Another column has this name. Choose a different one.", field)
+        return Renamed(self._whole, roles)
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        """Those of `bivar.fit`, apart from the data."""
+        same = {"weights", "leave_out", "through_origin", "level", "alternative", "per", "divisor"}
+        with blaming("null_slope"):
+            null_slope = read_value(self.null_slope, self.data.options)
+        return self.model_dump(include=same) | {"null_slope": null_slope}
+
+    @cached_property
+    def fit(self) -> bivar.Fit:
+        """The line."""
+        with blaming("data"):
+            return bivar.fit(*self.names, data=self.table, **self.keywords)
+
+    @cached_property
+    def places(self) -> list[Any]:
+        """The values of x to predict at."""
+        fit, options = self.fit, self.data.options
+        with blaming("predict"):
+            places = [read_value(text, options) for text in typed_list(self.predict, options)]
+            fit.predict(places)
+        return places
+
+    @property
+    def working(self) -> dict[str, Any]:
+        """The options of the worked solution, and so of the report."""
+        chosen = {"predict": self.places, "parts": "all" if self.everything else None}
+        return self.model_dump(include={"notation", "digits", "method"}) | chosen
+
+    @property
+    def chart(self) -> bivar.Chart:
+        """The plot at the top of the page."""
+        return self.fit.plot(self.plot, predict=self.places)
+
+    @cached_property
+    def _whole(self) -> Table:
+        return self.data.table()
+
+
+def typed_list(text: str, options: Any) -> list[str]:
+    """The few values that were typed in one field."""
+    values = [value for value in split_list(text, options) if value]
+    if len(values) > limits.PREDICTIONS:
+        raise bivar.BivarError(f"Give at most {limits.PREDICTIONS} values.")
+    return values

@@ -1,0 +1,115 @@
+"""The sections of the Analyse page, each made of the library's own blocks."""
+
+from collections.abc import Callable, Sequence
+
+from bivar.analysis.checks import checks_of
+from bivar.api.compare_groups import compare_groups
+from bivar.api.curves import CurveFit, FormComparison
+from bivar.core.line import Line
+from bivar.core.records import Prediction
+from bivar.show import summary, wording
+from bivar.show.blocks import Block, Bullets, Figure, Heading, Sentence, Text
+from bivar.show.document import Document
+from bivar.show.tiles import line_tiles
+from bivar.web.question import Question
+from bivar.web.views import View, view
+
+
+def overview(question: Question) -> View:
+    """The top of the page: the equation, the plot, what they mean, and any predictions."""
+    fit = question.fit
+    predicted = fit.predict(question.places)
+    remarks = [one for one in fit.summary().blocks if _role(one) in ("warning", "note")]
+    panels: dict[str, Sequence[Block]] = {
+        "plot": [Figure(question.chart, "")],
+        "meaning": [Bullets(summary.interpretation(fit)), *remarks],
+        "estimate": [Sentence(_estimate(fit, one)) for one in predicted[:3]],
+        "prediction": summary.predictions(fit, predicted)[1:],
+    }
+    values = fit.to_dict() | {"predictions": predicted}
+    return view(panels, wording.equation(fit), line_tiles(fit), values, question.digits)
+
+
+def _estimate(line: Line, predicted: Prediction) -> Text:
+    height = wording.height(line.y, predicted.y, predicted.confidence_interval.high - predicted.y)
+    return "ŷ(", wording.shown(predicted.x), ") = ", height
+
+
+def _alerts(question: Question) -> Sequence[Block]:
+    flagged = checks_of(question.fit.rows()).flagged
+    return [Sentence(check.message, "warning") for check in flagged]
+
+
+def _describe(question: Question) -> Sequence[Block]:
+    fit = question.fit
+    return [*summary.descriptives(fit), Heading("Analysis of variance", 3), *summary.anova(fit)]
+
+
+def _steps(question: Question) -> Sequence[Block]:
+    return _untitled(question.fit.steps(**question.working))
+
+
+def _test(question: Question) -> Sequence[Block]:
+    return [*summary.slope_test(question.fit), summary.coefficients(question.fit)]
+
+
+def _checks(question: Question) -> Sequence[Block]:
+    fit = question.fit
+    charts = [Figure(fit.plot(kind), "") for kind in ("residuals", "qq") if fit.df > 1]
+    return [*_untitled(Document(checks_of(fit.rows()).blocks(everything=True))), *charts]
+
+
+def _forms(question: Question) -> Sequence[Block]:
+    if question.form is None:
+        compared = FormComparison.beside(question.fit)
+        return [*_untitled(compared.summary()), Figure(compared.plot(), "")]
+    curve, places = CurveFit.beside(question.fit, question.form), question.places
+    return [*_untitled(curve.summary(predict=places)), Figure(curve.plot(predict=places), "")]
+
+
+def _groups(question: Question) -> Sequence[Block]:
+    if question.by is None:
+        advice = "Choose a column that sorts the rows into groups, such as a species or a class. "
+        return [Sentence((advice, "The tutoring example has one."), "note")]
+    pairs = question.table.pairs(*question.names, question.weights)
+    kept = ~pairs.marked(question.leave_out)
+    pairs, labels = pairs.take(kept), question.table.labels(question.by).to_polars().filter(kept)
+    settings = question.model_dump(include={"level", "per"})
+    compared = compare_groups(pairs.x, pairs.y, by=labels, weights=pairs.weights, **settings)
+    return [Figure(compared.plot(), ""), *_untitled(compared.summary())]
+
+
+def _x_on_y(question: Question) -> Sequence[Block]:
+    fit = question.fit
+    other = fit.x_on_y()
+    purpose = (
+        f"To predict {fit.x_name} from {fit.y_name}, make the horizontal distances least. "
+        "That gives a second line, and not the first one rearranged."
+    )
+    return [
+        Sentence(wording.equation(other), "result"),
+        Sentence(purpose),
+        summary.coefficients(other),
+        Figure(fit.plot("both_lines"), ""),
+    ]
+
+
+SECTIONS: dict[str, Callable[[Question], Sequence[Block]]] = {
+    "alerts": _alerts,
+    "describe": _describe,
+    "steps": _steps,
+    "test": _test,
+    "checks": _checks,
+    "forms": _forms,
+    "groups": _groups,
+    "x_on_y": _x_on_y,
+}
+
+
+def _untitled(document: Document) -> Sequence[Block]:
+    """A section has a title of its own."""
+    return document.blocks[isinstance(document.blocks[0], Heading) :]
+
+
+def _role(block: Block) -> str | None:
+    return block.role if isinstance(block, Sentence) else None

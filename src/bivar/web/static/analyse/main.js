@@ -1,0 +1,121 @@
+// The Analyse page. The plot and the equation follow every keystroke; the sections below them
+// wait for a pause, and are computed only while they can be seen.
+
+import { all, onAction, one, remember, setValues, toast, valuesOf } from "../shared/dom.js";
+import { fromFragment, toFragment } from "../shared/link.js";
+import { latest, post } from "../shared/requests.js";
+import { show } from "../shared/view.js";
+import { wireExports } from "./exports.js";
+import { markFault } from "./grid.js";
+import { wirePoints } from "./points.js";
+import { asLink, asQuestion, loadLink, sheet } from "./sheet.js";
+import { reading, wireSources } from "./sources.js";
+
+const PAUSE_MS = 200;
+const page = one(".workspace");
+const result = one("#result");
+
+const settings = () => Object.assign({}, ...all("#result, #settings, [data-settings]").map(valuesOf));
+const question = () => ({ ...settings(), ...asQuestion(reading()) });
+const defaults = settings();
+const blanks = { predict: "", null_slope: "", form: "", method: "", decimal: "", day_first: "", missing: "" };
+
+let pause;
+let fitted = false;
+
+const sections = all("[data-section]").map((root) => {
+  const section = { root, stale: true, visible: false };
+  const update = latest(root, async () => {
+    const panel = one("[data-panel]", root);
+    const view = await post(`analyse/${root.dataset.section}`, question()).catch((refusal) => {
+      panel.replaceChildren();
+      throw refusal;
+    });
+    await show(root, view);
+  });
+  section.refresh = () => {
+    if (!fitted || !section.stale || !section.visible || root.open === false) return;
+    section.stale = false;
+    update();
+  };
+  root.addEventListener("toggle", section.refresh);
+  const seen = (entries) => {
+    section.visible = entries.at(-1).isIntersecting;
+    section.refresh();
+  };
+  new IntersectionObserver(seen, { rootMargin: "300px" }).observe(root);
+  return section;
+});
+
+const refit = latest(page, async () => {
+  one("[data-action=restore]").hidden = !sheet.leftOut.length;
+  page.classList.toggle("empty", Boolean(sheet.cells) && completeRows() < 2);
+  if (page.classList.contains("empty")) return markFault(null);
+  const view = await post("analyse/fit", question()).catch((refusal) => {
+    markFault(refusal);
+    throw refusal;
+  });
+  markFault(null);
+  await show(result, view);
+  clearTimeout(pause);
+  pause = setTimeout(() => {
+    fitted = !page.matches(".refused, .empty, [aria-busy=true]");
+    for (const section of sections) section.refresh();
+  }, PAUSE_MS);
+});
+
+function completeRows() {
+  const [xs, ys] = ["x", "y"].map((role) => sheet.cells[sheet.roles[role]]);
+  return xs.filter((x, at) => x && ys[at]).length;
+}
+
+function changed() {
+  fitted = false;
+  for (const section of sections) section.stale = true;
+  if (sheet.names.length) refit();
+}
+
+function fragment() {
+  const { sheet: _, header, ...cellReading } = reading();
+  const changes = Object.entries(settings()).filter(([name, value]) => value !== defaults[name]);
+  return sheet.cells ? toFragment({ ...asLink(), ...Object.fromEntries(changes), ...cellReading }) : "";
+}
+
+/** Opens the link that the address holds, if it holds one. */
+function openLink() {
+  if (!location.hash.includes("=")) return false;
+  let link = {};
+  try {
+    link = fromFragment(location.hash);
+  } catch (error) {
+    if (!(error instanceof URIError)) throw error;
+  }
+  history.replaceState(null, "", location.pathname); // The address would be stale after an edit.
+  if (!link.x || link.x.length !== link.y?.length) {
+    toast("That link is incomplete. Ask for it to be sent again.");
+    return false;
+  }
+  setValues(page, { ...blanks, ...defaults, ...link });
+  sources.replace(() => loadLink(link));
+  return true;
+}
+
+const sources = wireSources(changed);
+wirePoints(() => sources.replace(() => {}));
+wireExports(result, question, fragment);
+onAction(result, { restore: () => sources.replace(() => (sheet.leftOut = [])) });
+page.addEventListener("input", ({ target }) => {
+  if (target.name && target.closest("#result, #settings, [data-settings]")) changed();
+});
+addEventListener("hashchange", openLink);
+
+const kept = remember("analyse", () => {
+  const values = { ...settings(), ...reading() };
+  return sheet.cells && { sheet: { ...sheet, source: null }, values };
+});
+if (!openLink()) {
+  if (kept) {
+    setValues(page, kept.values);
+    sources.replace(() => Object.assign(sheet, kept.sheet));
+  } else sources.openExample("height_weight");
+}

@@ -1,0 +1,206 @@
+// The ways that data comes in: examples, files, pasted text and typed lists.
+
+import { all, element, onAction, one, setValues, tabs, valuesOf } from "../shared/dom.js";
+import { Refusal, latest, post } from "../shared/requests.js";
+import { drawGrid, focusCell, wireGrid } from "./grid.js";
+import { labelOf, load, loadColumns, sheet } from "./sheet.js";
+
+const card = one("#data");
+const picker = one("#example");
+const undo = one("[data-action=undo]");
+const field = (name) => one(`[name=${name}]`);
+const MOST_BYTES = Number(one(".workspace").dataset.mostBytes);
+
+export const reading = () => valuesOf(one("#reading"));
+
+/** Wires the data card. `changed` is called whenever the sheet has changed. */
+export function wireSources(changed) {
+  let pending = null; // What to read next, and what to do with it.
+  let earlier = null; // The sheet before it was last replaced.
+
+  const read = latest(card, async () => {
+    if (!pending) return;
+    const { source, then } = pending;
+    const body = await source;
+    const table = await post("read", { ...body, ...reading() });
+    if (source !== pending?.source) return;
+    pending = null;
+    const { labels, roles } = sheet;
+    load(table, body);
+    then?.({ labels, roles });
+    if (!("xs" in body)) fillLists();
+    update();
+  });
+
+  function update() {
+    drawControls();
+    changed();
+  }
+
+  function keep() {
+    earlier = structuredClone(sheet);
+    undo.hidden = !earlier.count;
+  }
+
+  /** Reads a new table, on the Table tab. */
+  function open(source, then) {
+    keep();
+    selectTab("table");
+    for (const option of all("#reading [name]")) option.value = "";
+    pending = { source, then };
+    return read();
+  }
+
+  function openExample(name) {
+    const { text, credit, ...chosen } = JSON.parse(one(`[value=${name}]`, picker).dataset.example);
+    return open({ text }, () => {
+      Object.assign(sheet, { example: name, about: `Data: ${credit}.` });
+      for (const role of ["x", "y", "by"].filter((role) => chosen[role])) {
+        sheet.roles[role] = sheet.names.indexOf(chosen[role]);
+      }
+      if (chosen.by) one("[data-section=groups]").open = true;
+      field("predict").value = "";
+    });
+  }
+
+  function openTable(source) {
+    return open(source, () => (field("predict").value = ""));
+  }
+
+  /** Puts a sheet in place that needs no reading, and drops whatever was being read. */
+  function replace(make) {
+    pending = null;
+    read();
+    make();
+    fillLists();
+    update();
+  }
+
+  const selectTab = tabs(one("[role=tablist]", card), (name) => {
+    if (name === "lists" && !pending) fillLists();
+    if (sheet.names.length) drawGrid();
+  });
+  selectTab("table");
+  wireGrid(() => replace(() => {}));
+
+  picker.addEventListener("change", () => picker.value && openExample(picker.value));
+  one("#file").addEventListener("change", ({ target }) => {
+    if (target.files.length) openTable(fileSource(target.files[0]));
+    target.value = "";
+  });
+  onDrop((file) => openTable(fileSource(file)));
+  document.addEventListener("paste", (event) => {
+    const text = event.clipboardData.getData("text");
+    const isForField = event.target.matches?.("input, textarea") && !event.target.closest(".grid");
+    if (event.defaultPrevented || isForField || !/[\t\r\n]/.test(text.trim())) return;
+    event.preventDefault();
+    field("text").value = text;
+    openTable({ text });
+  });
+
+  document.addEventListener("input", ({ target }) => {
+    const { name, value, dataset } = target;
+    if (name === "xs" || name === "ys") {
+      if (!sheet.source || !("xs" in sheet.source)) keep();
+      const then = ({ labels, roles }) => (sheet.labels = [labels[roles.x], labels[roles.y]]);
+      pending = { source: { xs: field("xs").value, ys: field("ys").value }, then };
+      read();
+    } else if (name === "text") {
+      if (!sheet.source?.text || sheet.example) keep();
+      pending = value.trim() ? { source: { text: value } } : null;
+      read();
+    } else if (target.closest("#reading")) {
+      if (!pending && sheet.source) pending = { source: sheet.source, then: keepRoles(sheet) };
+      pending ? read() : changed();
+    } else if (name === "x_name" || name === "y_name") {
+      sheet.labels[sheet.roles[name[0]]] = value;
+      update();
+    } else if (dataset.role) {
+      const other = { x: "y", y: "x" }[dataset.role];
+      if (other && sheet.roles[other] === Number(value)) sheet.roles[other] = sheet.roles[dataset.role];
+      sheet.roles[dataset.role] = Number(value);
+      if (dataset.role === "x") field("predict").value = "";
+      replace(() => {});
+    }
+  });
+
+  onAction(card, {
+    open: () => one("#file").click(),
+    swap() {
+      field("predict").value = "";
+      replace(() => Object.assign(sheet.roles, { x: sheet.roles.y, y: sheet.roles.x }));
+    },
+    clear() {
+      keep();
+      setValues(document, { predict: "", text: "" });
+      replace(() => loadColumns(["x", "y"], [[], []]));
+      if (!one("#panel-table").hidden) focusCell(0, 0);
+    },
+    undo() {
+      replace(() => Object.assign(sheet, earlier));
+      undo.hidden = true;
+    },
+  });
+
+  return { openExample, replace };
+}
+
+/** After a table is read again with other options, its columns keep their roles if they can. */
+function keepRoles({ names, example, about }) {
+  return ({ labels, roles }) => {
+    if (String(names) === String(sheet.names)) Object.assign(sheet, { labels, roles, example }, example && { about });
+  };
+}
+
+function fillLists() {
+  for (const role of ["x", "y"]) {
+    const cells = (sheet.cells?.[sheet.roles[role]] ?? []).map((cell) => cell || "NA");
+    field(`${role}s`).value = cells.join(cells.some((cell) => /[, ]/.test(cell)) ? "; " : ", ");
+  }
+}
+
+function drawControls() {
+  for (const select of all("[data-role]")) {
+    const { role } = select.dataset;
+    const none = role === "x" || role === "y" ? [] : [element("option", { value: -1 }, "None")];
+    select.replaceChildren(...none, ...sheet.names.map((_, at) => element("option", { value: at }, labelOf(at))));
+    select.value = sheet.roles[role] ?? -1;
+  }
+  for (const role of ["x", "y"]) {
+    const [input, column] = [field(`${role}_name`), sheet.roles[role]];
+    if (input.value !== sheet.labels[column]) input.value = sheet.labels[column];
+    input.placeholder = sheet.names[column];
+  }
+  const size = `${sheet.count.toLocaleString("en")} row${sheet.count === 1 ? "" : "s"}`;
+  const origin = sheet.source?.file_name ? ` from ${sheet.source.file_name}` : "";
+  one("#about").textContent = `${size}${origin}. ${sheet.about}`;
+  field("predict").previousElementSibling.textContent = `Predict ${labelOf(sheet.roles.y)} at ${labelOf(sheet.roles.x)} =`;
+  picker.value = sheet.example;
+  drawGrid();
+}
+
+function fileSource(file) {
+  return new Promise((resolve, reject) => {
+    const refuse = (error) => reject(new Refusal({ error, field: "data" }));
+    if (file.size > MOST_BYTES) {
+      return refuse(`The app takes files of up to ${MOST_BYTES / 2 ** 20} MB. For a larger one, use the command: bivar fit FILE`);
+    }
+    const reader = new FileReader();
+    reader.onload = () => resolve({ file: reader.result.split("base64,")[1] ?? "", file_name: file.name });
+    reader.onerror = () => refuse(`Cannot read ${file.name}. Choose a file, and not a folder.`);
+    reader.readAsDataURL(file);
+  });
+}
+
+function onDrop(open) {
+  const cover = one(".drop");
+  const withFiles = (handle) => (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    cover.hidden = event.type !== "dragover";
+    handle?.(event.dataTransfer.files[0]);
+  };
+  addEventListener("dragover", withFiles());
+  cover.addEventListener("dragleave", withFiles());
+  addEventListener("drop", withFiles(open));
+}

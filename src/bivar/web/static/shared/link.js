@@ -1,0 +1,17 @@
+// Data and settings in a URL's fragment, which a browser never sends to a server.
+// It reads like #x=1,2,3&y=2,4,5&level=0.9, so a teacher can write one by hand.
+
+const LISTS = ["x", "y", "by", "weights", "names", "leave_out"];
+
+export function toFragment(values) {
+  const encoded = (value) => [value].flat().map(encodeURIComponent).join(",");
+  return "#" + Object.entries(values).map(([key, value]) => `${key}=${encoded(value)}`).join("&");
+}
+
+/** Throws a URIError if the fragment was cut or mangled. */
+export function fromFragment(fragment) {
+  const entries = fragment.slice(1).split("&").map((entry) => entry.split("="));
+  const decoded = (key, value) =>
+    LISTS.includes(key) ? value.split(",").map(decodeURIComponent) : decodeURIComponent(value);
+  return Object.fromEntries(entries.map(([key, value = ""]) => [key, decoded(key, value)]));
+}

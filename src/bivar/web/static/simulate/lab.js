@@ -1,0 +1,29 @@
+// What every experiment has: a form of controls, and a stage that follows it.
+
+import { onAction, one, valuesOf } from "../shared/dom.js";
+import { latest, post } from "../shared/requests.js";
+import { show } from "../shared/view.js";
+import { showReadings, wireSliders } from "./sliders.js";
+
+/** `request` turns the form's values into the request's body. */
+export function openLab(name, request = (values) => values) {
+  const root = one(`#panel-${name}`);
+  const form = one("form", root);
+  const lab = { root, form, fields: form.elements };
+  lab.update = latest(root, async () => {
+    showReadings(form);
+    lab.view = await post(`simulate/${name}`, request(valuesOf(form)));
+    await show(root, lab.view);
+  });
+  wireSliders(form);
+  form.addEventListener("input", lab.update);
+  form.addEventListener("submit", (event) => event.preventDefault());
+  onAction(form, {
+    reseed() {
+      const { seed } = lab.fields;
+      seed.value = seed.validity.valid ? (seed.valueAsNumber + 1) % seed.max : 1;
+      seed.dispatchEvent(new Event("input", { bubbles: true }));
+    },
+  });
+  return lab;
+}

@@ -1,0 +1,66 @@
+"""What the pages are sent: the library's documents and charts, ready to put in place."""
+
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from bivar.core.records import json_value
+from bivar.show.blocks import Block, Figure, Text
+from bivar.show.document import Document
+from bivar.show.numbers import DEFAULT_DIGITS
+from bivar.show.renderers.html import inline
+from bivar.show.tiles import Tile
+
+Short = Annotated[str, Field(max_length=2000)]
+
+
+class Form(BaseModel):
+    """A request. A key that is not known is refused, and so is NaN."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Part(BaseModel):
+    """Some HTML, or a Vega-Lite chart with HTML for its caption."""
+
+    html: str
+    chart: dict[str, Any] | None = None
+
+
+class View(BaseModel):
+    """A result, for the eye and for programs."""
+
+    headline: str = Field("", description="HTML.")
+    tiles: list[list[str]] = Field([], description="Label, value and note, each as HTML.")
+    panels: dict[str, list[Part]] = {}
+    values: dict[str, Any] = Field({}, description="Unrounded, by the library's names.")
+
+
+def view(
+    panels: Mapping[str, Sequence[Block]],
+    headline: Text = "",
+    tiles: Sequence[Tile] = (),
+    values: Mapping[str, Any] | None = None,
+    digits: int = DEFAULT_DIGITS,
+) -> View:
+    """Blocks, by the name of the panel that shows them, with anything that stands above them."""
+    return View(
+        headline=inline(headline, digits),
+        tiles=[[inline(text, digits) for text in tile] for tile in tiles],
+        panels={name: _parts(blocks, digits) for name, blocks in panels.items()},
+        values=json_value(values or {}),
+    )
+
+
+def _parts(blocks: Sequence[Block], digits: int) -> list[Part]:
+    """Charts are drawn by the browser, so they are taken out of the run of HTML."""
+    parts = []
+    for _, group in groupby(blocks, lambda block: isinstance(block, Figure) and id(block)):
+        first, *_ = run = list(group)
+        if isinstance(first, Figure):
+            parts.append(Part(html=inline(first.caption, digits), chart=first.chart.spec))
+        else:
+            parts.append(Part(html=Document(run, digits).html_fragment()))
+    return parts
