@@ -68,6 +68,8 @@ def test_numbers_are_exact(cells, expected):
         ("1|2|--3", "not a number"),
         ("1|2|10²", "not a number"),
         ("1|2|1½", "not a number"),
+        ("1/2|3/2", "not a number"),
+        ("Jan-24|Jan-25", "Write the year in full"),
         ("1|2|1_000", "not a number"),
         ("1|2|-inf", "infinite"),
         ("1 kg|2 kg|3 g", "'3 g', which is not in 'kg'"),
@@ -95,7 +97,7 @@ def test_the_decimal_mark_comes_from_the_option_or_from_other_columns():
     assert column_of("1,234|5,678", decimal=".").exact() == [1234, 5678]
     assert column_of("1,250|5,500", decimal=",").exact() == [1.25, 5.5]
     assert read_text("x;y\n0,5;1,250\n1,5;2,500").column("y").exact() == [1.25, 2.5]
-    with pytest.raises(BivarError, match="could be 1250 or 1.250"):
+    with pytest.raises(BivarError, match=r"could be 1250 or 1\.250"):
         column_of("1.250|2.500", separator=";")
 
 
@@ -118,7 +120,7 @@ def test_spellings_of_a_date(cell):
 
 
 def test_other_times():
-    assert times_of("2025-03|Apr 2025|2025Q3") == [date(2025, month, 1) for month in (3, 4, 7)]
+    assert times_of("2025-03|Apr-25|2025Q3") == [date(2025, month, 1) for month in (3, 4, 7)]
     assert times_of("3/14/2025 12:05 AM|3/14/2025 1:05:09 pm") == [
         datetime(2025, 3, 14, 0, 5),
         datetime(2025, 3, 14, 13, 5, 9),

@@ -1,5 +1,7 @@
 """Every form of the same four pairs reads as those pairs; every doubtful one gets a message."""
 
+# ruff: noqa: E501  (a form is easiest to see on one line)
+
 from fractions import Fraction
 
 import pytest
@@ -54,6 +56,11 @@ FORMS = {
     "subtotal": "name,t,v\nA,1,2.5\nA,2,4.25\nA Total,3,6.75\nB,3,5\nB,4,8.5\nGrand Total,10,20\n",
     "summaries": "name,t,v\n" + NAMED + "\nn,4,4\nMean,2.5,5.06\nSD,1.3,2.5\nMax,4,8.5\n",
     "class average": "name,t,v\n" + NAMED + "Class average,2.5,5.06\n",
+    "a mean labelled on the right": "t,v,\n" + BODY + "2.5,5.06,Mean\n",
+    "sums with no label": "name,t,v\n" + NAMED + ",10,20.25\n",
+    "sums after a blank row": "t,v\n" + BODY + "\n10,20.25\n",
+    "whole lines in quotes": "".join(f'"{line}"\n' for line in ["t,v", *BODY.split()]),
+    "no-break spaces": ("t v\n" + SPACED).replace(" ", "\xa0"),
     "sigma": "t,v\n" + BODY + "Σx = 10,Σy = 20.25\n",
     "a person called Max": "name,t,v\n" + NAMED.replace("D", "Max"),
     "a rating of Average": "name,t,v\n" + NAMED.replace("D", "Average").replace("B", "Average"),
@@ -82,7 +89,6 @@ FORMS = {
     "psql": " t |  v\n---+-----\n 1 | 2.5\n 2 | 4.25\n 3 | 5\n 4 | 8.5\n(4 rows)\n",
     "two rows": "t 1 2 3 4\nv 2.5 4.25 5 8.5",
     "two rows of a sheet": "t\t1\t2\t3\t4\nv\t2,5\t4,25\t5\t8,5\n",
-    "two rows under their numbers": "Pupil,1,2,3,4\nt,1,2,3,4\nv,2.5,4.25,5,8.5",
     "two rows under letters": "Pupil A B C D\nt 1 2 3 4\nv 2.5 4.25 5 8.5",
     "two rows in Markdown": "| t | 1 | 2 | 3 | 4 |\n|---|---|---|---|---|\n| v | 2.5 | 4.25 | 5 | 8.5 |",
     "two lists": "t: 1, 2, 3, 4\nv: 2.5, 4.25, 5, 8.5",
@@ -111,6 +117,9 @@ OTHER_NAMES = {
     "pairs": ("(1, 2.5), (2, 4.25), (3,5) and (4, 8.5).", ("x", "y")),
     "pairs with decimal commas": ("{(1; 2,5); (2; 4,25); (3; 5); (4; 8,5)}", ("x", "y")),
     "nested lists": ("data = [[1, 2.5], [2, 4.25],\n [3, 5], [4, 8.5]]", ("x", "y")),
+    "two rows under their numbers": ("No.,1,2,3,4\nx,1,2,3,4\ny,2.5,4.25,5,8.5", ("x", "y")),
+    "named points": ("A(1, 2.5), B(2, 4.25), C(3, 5), D(4, 8.5)", ("x", "y")),
+    "settings but no header": ("Gain,2\nRange,550\n\n" + BODY, UNNAMED),
     "two bare rows": ("1 2 3 4\n2.5 4.25 5 8.5", ("x", "y")),
     "two rows with long labels": ("Hours of sun 1 2 3 4\nHeight (cm) 2.5 4.25 5 8.5", ("Hours of sun", "Height (cm)")),
 }  # fmt: skip
@@ -156,6 +165,9 @@ def test_every_form_reads_as_the_clean_table(form):
         ("name,t,v\n" + NAMED + "Lee, Ann,0,1\n", "Line 6 has 4 cells"),
         ("name,t,v\n" + NAMED.replace("B", '"B'), "line 3, a quotation mark"),
         ("x y z\n1 2 3\n10 20 30\n5 6\n700 8 9\n", "Line 4 has 2 of 3 cells"),
+        ("x y\n1 000 2\n2 000 4\n3 000 7", "Line 2 has 3 cells"),
+        ("x      y\n1 000  2\n2 000  4\n3 000  7", "Line 2 has 3 cells"),
+        ("t,v\n" + BODY + "5;9\n", "line 6"),
         ("x 1 2 3 4\ny 1 2 3", "'x' has 4 values but 'y' has 3"),
         ("(1,5, 2,5), (2, 3), (4, 5, 6)", "Pair"),
         ("a,b,c\n1,2,3\n4,5,7\n", "'a', 'b', 'c'"),
@@ -175,6 +187,12 @@ def test_a_plain_file_has_no_notes_and_others_say_what_was_done():
         "units on line 4",
         "line 9 ('Total') left out",
     )
+
+
+def test_a_last_row_that_adds_up_by_chance_is_kept_and_pointed_out():
+    pairs = pairs_of("t,v\n" + BODY + "10,20.25\n")
+    assert len(pairs) == 5
+    assert "line 6 fitted as data" in pairs.notes[0]
 
 
 def test_rows_keep_the_numbers_of_their_lines():

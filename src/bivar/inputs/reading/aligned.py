@@ -12,7 +12,7 @@ Span = tuple[int, int]
 
 # A word; but a quotation, a date with its time, and a name with its (unit) are each one.
 _WORD = re.compile(
-    r"""" [^"]* "(?!\S)
+    r"""" (?:[^"]|"")* "(?!\S)
     | \d+[-/.]\d+[-/.]\d+ \ \d\d?:\d\d [^ \t]* (?:\ [AaPp][Mm]\b)?
     | [^\W\d][^ \t]* \ [(\[] [^\d()\[\]] [^()\[\]]{0,30} [)\]] (?!\S)
     | [^ \t]+ (?:\ [%€](?!\S))?""",

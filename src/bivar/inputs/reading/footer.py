@@ -1,5 +1,6 @@
 """The bottom of a table: totals, means and footnotes, which are not data."""
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -24,6 +25,7 @@ _MINOR_SUMMARY = re.compile(
     r"(?:min|max|minimum|maximum|count|n|sd|s\.d|std|se|sem|var|cv|range|mode|all|r|q[13]|\d\d%)\W*",
     re.IGNORECASE,
 )
+_ONLY_NUMBERS = re.compile(r"[-+.,;\s]*\d[-+.,;\s\d]*")  # A row typed with another separator.
 _NOTE = re.compile(
     r"(?:sources?|notes?|footnotes?|copyright)\b|[*†‡©]+ ?\w|\(\d+ rows", re.IGNORECASE
 )
@@ -49,6 +51,20 @@ def find_end(rows: Sequence[Row], shape: Shape) -> int:
     return next(starts, len(rows))
 
 
+def adds_up(rows: Sequence[Row], shape: Shape) -> bool:
+    """Whether the last row holds the sums of the others, in two or more columns."""
+    if len(rows) < 4 or len(shape.numeric) < 2:
+        return False
+    try:
+        for position in shape.numeric:
+            *parts, total = (float(row.cells[position].replace(",", ".") or 0) for row in rows)
+            if not (total and math.isclose(sum(parts), total)):
+                return False
+    except (ValueError, IndexError):
+        return False
+    return True
+
+
 def _is_plain_data(rows: Sequence[Row], position: int, shape: Shape) -> bool:
     row = rows[position]
     if not shape.fits(row) or row.is_comment or _is_summary(rows, position, shape):
@@ -62,7 +78,9 @@ def _is_plain_data(rows: Sequence[Row], position: int, shape: Shape) -> bool:
 def _is_summary(rows: Sequence[Row], position: int, shape: Shape) -> bool:
     row = rows[position]
     label = row.first[:100]
-    if is_total(row) or any(cell.casefold() == "total" for cell in row.cells[-1:]):
+    if is_total(row) or _is_labelled_on_the_right(rows, position):
+        return True
+    if position and _stands_apart(row, rows[position - 1]) and adds_up(rows[: position + 1], shape):
         return True
     if _MINOR_SUMMARY.fullmatch(label) and TEXT in shape.kinds(row):
         return True  # Nobody's name is in a column of numbers.
@@ -70,6 +88,20 @@ def _is_summary(rows: Sequence[Row], position: int, shape: Shape) -> bool:
     return bool(_SUMMARY.fullmatch(label)) and all(
         other.first != label for other in rows[:position]
     )
+
+
+def _is_labelled_on_the_right(rows: Sequence[Row], position: int) -> bool:
+    *_, label = filter(None, rows[position].cells)
+    if not re.fullmatch(rf"(?i)(?:{_SUM_OR_MEAN}):?", label):
+        return False
+    column = rows[position].cells.index(label)
+    above = {cell for row in rows[:position] for cell in row.cells[column : column + 1]}
+    return above <= {""} or (label.casefold() == "total" and label not in above)
+
+
+def _stands_apart(row: Row, above: Row) -> bool:
+    """Whether a row follows a blank one, or lacks the label that the row above has."""
+    return row.number > above.number + 1 or (not row.cells[0] and bool(above.cells[0]))
 
 
 def _is_footnote(rows: Sequence[Row], position: int, shape: Shape) -> bool:
@@ -81,7 +113,7 @@ def _is_footnote(rows: Sequence[Row], position: int, shape: Shape) -> bool:
         return True
     set_apart = position > 0 and row.number > rows[position - 1].number + 1
     is_prose = any(" " in cell for cell in shape.cells(row)) and not count_values(kinds)
-    if kind_of(row.first) in VALUES + MARKER:
+    if kind_of(row.first) in VALUES + MARKER or _ONLY_NUMBERS.fullmatch(row.first):
         return set_apart and TEXT in kinds and len(row.cells) != shape.width
     if len(row.cells) != shape.width and not shape.fits(row):
         return not count_values(kinds) or set_apart or len(row.cells) > shape.width + 1

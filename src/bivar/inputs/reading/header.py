@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise, zip_longest
 
 from bivar.core.errors import BivarError
-from bivar.inputs.reading.cells import NUMBER, TEXT, count_values, kind_of, kinds_of
+from bivar.inputs.reading.cells import NUMBER, TEXT, kind_of
 from bivar.inputs.reading.rows import Row, Shape
 
 _UNIT = re.compile(
@@ -60,10 +60,10 @@ def find_top(rows: Sequence[Row], shape: Shape, header: int | None) -> Top:
         if shape.is_words(row) and _covers(row, shape):
             return _stacked(rows, position, shape)
         if _is_damaged_data(row, shape) and (start == position + 1 or shape.fits(row)):
-            if not shape.fits(rows[start]) and rows[start].number > row.number + 1:
-                break
             start = position
-    return _unusual_top(rows, start, shape)
+    is_apart = first - start > 1 and rows[first].number > rows[first - 1].number + 1
+    is_preamble = is_apart and not shape.fits(rows[first - 1])  # Such as "Gain,2" and "Range,5".
+    return _unusual_top(rows, first if is_preamble else start, shape)
 
 
 def distinct(titles: Sequence[str]) -> list[str]:
@@ -178,9 +178,7 @@ def _is_units(row: Row) -> bool:
 
 def _is_damaged_data(row: Row, shape: Shape) -> bool:
     """Whether a row is as wide as the data, and has numbers or markers where it has."""
-    if len(row.cells) < shape.width:
-        return shape.fits(row) and count_values(kinds_of(row.cells[:1])) > 0
-    return not shape.is_words(row) and any(shape.cells(row))
+    return len(row.cells) >= shape.width and not shape.is_words(row) and any(shape.cells(row))
 
 
 def _spread_right(left: str, own: str) -> str:

@@ -16,7 +16,7 @@ from bivar.inputs.reading.cells import (
     kind_of,
     kinds_of,
 )
-from bivar.inputs.reading.footer import find_end, is_total
+from bivar.inputs.reading.footer import adds_up, find_end, is_total
 from bivar.inputs.reading.header import Top, distinct, find_top
 from bivar.inputs.reading.limits import EDGE_ROWS
 from bivar.inputs.reading.numbers import Stored, decimal_shown
@@ -76,6 +76,9 @@ class Layout:
             if footer := closing[find_end(closing, self.shape) :]:
                 del filled[-len(footer) :]
                 body.notes.append(self._describe_footer(footer))
+            elif adds_up(closing, self.shape):
+                place = f"{self.row_word} {closing[-1].number}"
+                body.notes.append(f"{place} fitted as data, though it adds up the rows above")
         for row in filled:
             if reason := self.skipped_as(row):
                 if f"{reason} left out" not in body.notes:
@@ -120,13 +123,18 @@ class Layout:
         return set(filter(None, shown))
 
     def _titles(self, top: Top) -> list[str]:
-        if self.header is None or not self.separator or len(self.header) >= self.shape.width:
+        """What the header calls each column, allowing for one that has too few or many cells."""
+        if self.header is None or not self.separator:
             return top.titles(self.width)
         named = len(self.header)
         if named == self.shape.width - 1 and self._has_row_names():
             return ["", *top.titles(named)]
-        if self.separator == "," and any(position >= named for position in self.shape.numeric):
-            self.width = named  # Probably decimal commas, which the first row will be refused for.
+        if self.separator == " " and named > self.shape.width:
+            return [""] * self.width  # Which of its words make up which name is unknown.
+        if self.separator == " ":
+            named = 1 + sum(map(bool, self.header[1:]))
+        if self.separator in ", " and max(self.shape.numeric) >= named:
+            self.width = named  # Probably 1,5 or 1 000 has been split: the rows will be refused.
         return top.titles(self.width)
 
     def _has_row_names(self) -> bool:
@@ -167,7 +175,8 @@ class Layout:
 
     def _require_one_table(self) -> None:
         for above, row in pairwise(self.sample.rows):
-            if row.number > above.number + 1 and set(self.shape.kinds(row)) == {TEXT}:
+            could_start = row.number > above.number + 1 or self.header is None
+            if could_start and set(self.shape.kinds(row)) == {TEXT}:
                 raise BivarError(
                     f"A second table seems to start at {self.row_word} {row.number}, with "
                     f"{quoted(row.first)}. Keep one table, or read from there with "
@@ -179,7 +188,7 @@ class Layout:
             later = f", data from {self.row_word} {self.start}" if top.start else ""
             return [f"no header{later}"]
         notes = []
-        has_numbers = TEXT not in self.shape.kinds(top.names)
+        has_numbers = count_values(self.shape.kinds(top.names)) > 0
         if top.names.number != first.number or has_numbers:
             notes.append(f"header on {self.row_word} {top.names.number}")
         if top.units:

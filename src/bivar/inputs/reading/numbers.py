@@ -17,10 +17,10 @@ _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫₱฿]|USD|EUR|GBP|JPY|
 _FLAGS = "*#†‡"
 _NUMBER = re.compile(
     rf"""(?P<open>\()?(?P<sign>[-+]?)\ ?(?:(?P<currency>{_CURRENCY})\ ?(?P<inner>[-+(]?)\ ?)?
-    (?P<body>[0-9]+(?:[.,'][0-9]+|\ [0-9]{{3}})*\.?|[.,][0-9]+)
+    (?P<body>(?:[0-9]{{1,3}}(?:\ [0-9]{{3}})+|[0-9]+)(?:[.,'][0-9]+)*\.?|[.,][0-9]+)
     (?:(?:[eE]|D(?=[-+])|\ ?[x×*·]\ ?10\^)(?P<power>[-+]?[0-9]+))?
     (?P<close>[-)]?)\ ?
-    (?P<unit>{_CURRENCY}|[%‰]|(?:[^\W\d_]|[°/])(?:[^\W\d_]|[°/·.%]|\^?-?[23](?![^/]))*)?
+    (?P<unit>{_CURRENCY}|[%‰]|(?:[^\W\d_]|°)(?:[^\W\d_]|[°/·.%]|\^?-?[23](?![^/]))*)?
     (?P<shut>\)?)\ ?[{_FLAGS}]*""",
     re.VERBOSE,
 )
@@ -57,6 +57,8 @@ def written(cell: str) -> Written | None:
     """The parts of a cell that is written like a number."""
     if not cell.isascii():
         cell = unicodedata.normalize("NFKC", _RAISED_POWER.sub("^", cell)).translate(_LOOKALIKES)
+    if cell.startswith(("'", '="')):  # How a spreadsheet keeps a number as text.
+        cell = cell.strip("='\"")
     if not (match := _NUMBER.fullmatch(cell)):
         return None
     opening, sign, currency, inner, body, power, close, unit, shut = match.groups("")

@@ -24,7 +24,8 @@ from bivar.inputs.reading.options import DEFAULTS, ReadOptions
 from bivar.inputs.reading.rows import Row
 from bivar.inputs.reading.small import SmallTable
 
-_PAIR = re.compile(r"[(\[]([^()\[\]\n]{1,200}[,;][^()\[\]\n]{1,200})[)\]]")
+_INSIDE = r"[^()\[\]{}\n]{1,200}"
+_PAIR = re.compile(rf"(?m)(?:\b[A-Z]\d? ?|^\d+[.)] )?[(\[]({_INSIDE}[,;]{_INSIDE})[)\]]")
 _AROUND_PAIRS = re.compile(r"(?:[^\d\n]{0,200}[:=]\s*)?(?:[\s,;.{}\[\]]|and)*")
 _LABELLED_LIST = re.compile(r"\s*([^\W\d][^:=<,;\t|]{0,60})(?::|=|<-)(.+)")
 _BRACKETED = re.compile(r"(?:c?\(|[\[{])([^()]*[,; ][^()]*)[)\]}];?", re.DOTALL)
@@ -110,17 +111,14 @@ def sideways_table(
     if not 1 < len(numeric) < 4 or len(numeric[0]) < 3:
         return None
     numeric = [_with_label(cells) for cells in numeric]
-    if len(numeric) == 3:  # The first may number the pairs.
-        if numeric[0][1:] != [str(n) for n in range(1, len(numeric[0]))] or not numeric[0][0]:
-            return None
-        del numeric[0]
     labels = [cells[0] for cells in numeric]
     headers = [cells for cells in filled if len(cells) > 2 and not count_values(kinds_of(cells))]
     is_lettered = all(len(name) == 1 and name.isupper() for row in headers for name in row[1:])
-    are_x_and_y = sorted(map(str.casefold, labels)) == ["x", "y"]
+    are_x_and_y = {"x", "y"} <= set(map(str.casefold, labels))
+    is_counted = labels[0] and numeric[0][1:] == [str(n) for n in range(1, len(numeric[0]))]
     is_wide = len(numeric[0]) > 3 and (not headers or (all(labels) and is_lettered))
     is_numbers = all(kinds_of(cells[1:]).count(TEXT) <= 1 for cells in numeric)
-    if are_x_and_y or (is_wide and is_numbers and all(labels) == any(labels)):
+    if are_x_and_y or (is_wide and is_numbers and (len(numeric) == 2 or is_counted)):
         return _turned(numeric, options, notes)
     return None
 

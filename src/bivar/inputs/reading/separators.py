@@ -16,7 +16,7 @@ from bivar.inputs.reading.rows import Row, spread
 _NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
 _DECLARATION = re.compile(r'"?sep=([^\w"])"?[,;\t]*', re.IGNORECASE)
 _DIGIT = re.compile(r"\d")
-_NOT_ALIGNED = re.compile(r"[\t;|]|\s,")
+_NOT_ALIGNED = re.compile(r"\t|\s[;|,]")
 _CLOSE_CALL = 0.8  # Of the best separator's score.
 
 csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
@@ -64,11 +64,8 @@ def find_splitter(lines: Sequence[str]) -> Delimited | Aligned:
         return Delimited(declared[1])
     numbered = [line for line in lines if _DIGIT.search(line) and not line.startswith("#")]
     sample = spread(numbered or lines, min(100, 1 + 100_000 // (1 + max(map(len, lines)))))
-    scores = {
-        separator: _score([_cells(line, separator) for line in sample if separator in line])
-        for separator in _NAMES
-    }
-    scores[" "] = _score([words_of(line) for line in sample if not _NOT_ALIGNED.search(line)])
+    wordy = [line for line in lines[:100] if not _DIGIT.search(line)]
+    scores = {separator: _score(sample, wordy, separator) for separator in [*_NAMES, " "]}
     best = max(scores.values())
     close = [separator for separator, score in scores.items() if score >= _CLOSE_CALL * best]
     separator = close[0] if len(close) == 1 else _closest(sample, close)
@@ -104,19 +101,27 @@ def with_line_feeds(text: str) -> str:
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _cells(line: str, separator: str) -> list[str]:
-    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    return [cell.strip() for cell in cells]
+def _divided(lines: Sequence[str], separator: str) -> list[list[str]]:
+    """The cells of those lines that this separator could be dividing."""
+    if separator == " ":
+        return [words_of(line) for line in lines if not _NOT_ALIGNED.search(line)]
+    divided = (line for line in lines if separator in line)
+    rows = (csv.reader([line], delimiter=separator, skipinitialspace=True) for line in divided)
+    return [[cell.strip() for cell in next(row)] for row in rows]
 
 
-def _score(rows: Sequence[Sequence[str]]) -> int:
-    """The digits that end up in numbers, in rows of one width. A lone number counts half."""
-    by_width: Counter[int] = Counter()
-    for cells in rows:
+def _score(lines: Sequence[str], wordy: Sequence[str], separator: str) -> float:
+    """The digits that end up in numbers, in rows of one width.
+
+    A row's only number counts for less. A line of words as wide, a likely header, adds weight.
+    """
+    digits: Counter[int] = Counter()
+    for cells in _divided(lines, separator):
         values = [cell for cell in cells if kind_of(cell) in VALUES]
         if len(cells) > 1:
-            by_width[len(cells)] += len(_DIGIT.findall("".join(values))) * min(len(values), 2)
-    return max(by_width.values(), default=0)
+            digits[len(cells)] += len(_DIGIT.findall("".join(values))) * min(len(values), 2)
+    headers = set(map(len, _divided(wordy, separator)))
+    return max((n * (1.5 if width in headers else 1) for width, n in digits.items()), default=0)
 
 
 def _closest(sample: Sequence[str], separators: Sequence[str]) -> str:

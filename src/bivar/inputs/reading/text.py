@@ -1,5 +1,7 @@
 """Text that is short enough to be read exactly."""
 
+import re
+
 from charset_normalizer import from_bytes
 
 from bivar.core.errors import BivarError
@@ -11,6 +13,8 @@ from bivar.inputs.reading.rows import Row
 from bivar.inputs.reading.separators import find_splitter, lines_of
 from bivar.inputs.reading.small import SmallTable
 
+_NO_BREAK_SPACE = re.compile(r"(?<!\d)\xa0|\xa0(?!\d{3}\b)")  # But for one between thousands.
+_QUOTED_LINE = re.compile(r'"(?:[^"]|"")*+"')
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
@@ -32,7 +36,10 @@ def decoded(content: bytes, name: str) -> str:
 
 def text_table(text: str, options: ReadOptions) -> SmallTable:
     """The table in a text, whichever way it is laid out."""
+    text = _NO_BREAK_SPACE.sub(" ", text) if "\xa0" in text else text
     lines = lines_of(text.lstrip("\ufeff"))
+    if all(_QUOTED_LINE.fullmatch(line) for line in lines if line):  # A sheet with one column.
+        lines = [line[1:-1].replace('""', '"') for line in lines]
     if table := pasted_table(lines, options):
         return table
     splitter = find_splitter(lines[:EDGE_ROWS])

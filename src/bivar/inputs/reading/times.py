@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta, timezone
+from itertools import pairwise
 
 from bivar.core.variables import EPOCH, Clock
 from bivar.inputs.reading.numbers import CellError, Scaled, UndecidedError
@@ -26,6 +27,7 @@ _DATES = (
     rf"{_NAME}[-/ ]{_DAY}(?:, ?|[-/ ]){_YEAR}",
     rf"(?P<year>\d{{4}})[-/ ]{_NAME}(?:[-/ ]{_DAY})?",
     rf"{_NAME},?[-/ ]?(?P<year>\d{{4}})",
+    rf"{_NAME}-(?P<short>(?P<year>\d\d))",
     r"(?P<year>[12]\d{3})[-/m](?P<month>0?[1-9]|1[0-2])",
     r"(?P<month>0?[1-9]|1[0-2])[-/](?P<year>[12]\d{3})",
     r"(?P<year>\d{4})[- ]?q(?P<quarter>[1-4])",
@@ -110,6 +112,9 @@ def time_style(cells: Sequence[str], day_first: bool | None) -> TimeStyle:
         short = "seconds" not in first
         order = "minutes:seconds" if "part" in first else "hours:minutes"
         return TimeStyle(Clock("duration"), notes=(f"times as {order}",) * short)
+    for (cell, parts), (_, following) in pairwise(times.items()):
+        if "short" in parts and parts["name"] == following.get("name"):  # Jan-24, then Jan-25.
+            raise UndecidedError(cell, "could end in a day or in a year. Write the year in full.")
     zone = timezone(timedelta(seconds=_offset(first))) if "zone" in first else None
     timed = any("hours" in parts for parts in times.values())
     clock = Clock("datetime" if timed else "date", zone)
