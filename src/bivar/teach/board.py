@@ -1,0 +1,228 @@
+"""The board: a working written out step by step, each step after those that it needs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from bivar.core.reals import Real
+from bivar.show import wording
+from bivar.show.blocks import Block, Formula, Heading, Math, Sentence, Text, joined
+from bivar.show.expressions import Constant, Expression, Side, Statement, Symbol
+from bivar.show.numbers import Number, rounded, short_of_one, write
+from bivar.teach.chaining import Relation, Working, chain
+from bivar.teach.options import Model, Style
+from bivar.teach.quantities import quantities
+from bivar.teach.relations import relations
+from bivar.teach.writing import (
+    is_short_decimal,
+    line_side,
+    shortened,
+    stated,
+    substitution,
+    value_sides,
+)
+
+_FLOAT_DIGITS = 15  # Of a tail area or a quantile, and so of whatever rests on one.
+# A value is shown with the digits to set it apart, by the measure of another.
+_YARDSTICKS = {"mean_x": "sd_x", "mean_y": "sd_y", "fitted": "sd_y", "fitted_x": "sd_x"} | {
+    f"{name}_{end}": f"{name}_margin"
+    for name in ("slope", "mean", "new")
+    for end in ("low", "high")
+}
+_EXACT = Symbol("exact", "exact value", r"\text{exact value}")
+
+
+class Board:
+    """Collects blocks. `working` is exact; `carried` is what a book would hold at each step."""
+
+    def __init__(self, model: Model, style: Style, working: Working) -> None:
+        self.model, self.style = model, style
+        self.quantities = quantities(model, style.notation)
+        self.symbols: dict[str, Expression] = {
+            name: quantity.symbol for name, quantity in self.quantities.items()
+        }
+        self.blocks: list[Block] = []
+        self._title: Text = ""
+        self._heading: Heading | None = None
+        self.start(working)
+
+    def start(self, working: Working) -> None:
+        """Turn to a working, of which only the givens count as written."""
+        self.working = Working(dict(working.values), dict(working.steps))
+        self.values = self.working.values
+        self.carried = {name: one for name, one in self.values.items() if name not in working.steps}
+
+    def suppose(self, givens: Mapping[str, Real]) -> None:
+        """Take new values, such as an x to predict at, in place of any that they had."""
+        steps = self.working.steps
+        for name in [name for name in steps if self.working.sources(name) & givens.keys()]:
+            del steps[name], self.values[name]
+            self.carried.pop(name, None)
+        more = chain(relations(self.model), self.values | dict(givens))
+        self.values.update(more.values)
+        steps.update(more.steps)
+        self.carried.update(givens)
+
+    def knows(self, *names: str) -> bool:
+        """Whether all of these have values."""
+        return all(name in self.values for name in names)
+
+    def section(self, title: Text, level: int = 2) -> None:
+        """Start a section. Its heading appears only if something is written under it."""
+        if self._heading and self._heading.level < level:
+            self.blocks.append(self._heading)
+        self._heading = Heading(title, level)
+
+    def add(self, *blocks: Block) -> None:
+        """Write blocks as they are."""
+        self.blocks += [self._heading, *blocks] if self._heading else blocks
+        self._heading, self._title = None, ""
+
+    def say(self, *text: Text) -> None:
+        """Write a sentence."""
+        self.add(Sentence(text))
+
+    def work(self, *names: str) -> None:
+        """Write the steps to those of these quantities that are known and not yet written."""
+        for name in names:
+            needed = self.working.behind(name, known=self.carried) - self.carried.keys()
+            for target, step in self.working.steps.items():
+                if target in needed:
+                    self.carried[target] = self._write(step)
+
+    def work_by(self, name: str) -> None:
+        """Write the step of a named relation, whether or not its target is already written."""
+        step = next(one for one in relations(self.model) if one.name == name)
+        self.work(*step.inputs)
+        self.carried.setdefault(step.target, self._write(step))
+
+    def check(self, left: Math, expression: Expression, title: Text) -> None:
+        """Write a calculation from the exact values, on which nothing else is built."""
+        values = {name: self.values[name] for name in expression.names}
+        sides = self._sides(expression, values, self.style.digits, None)[0]
+        self._put(title, Formula([left, *sides]))
+
+    def stated(self, name: str) -> Statement:
+        """A quantity and its exact value, to stand in a sentence."""
+        return stated(self.symbols[name], self.values[name], self.digits(name))
+
+    def recall(self, lead: Text, *names: str) -> None:
+        """Write a sentence that lists values."""
+        known = [self.stated(name) for name in names if name in self.values]
+        self.say(lead, joined(known), ".")
+
+    def number(self, name: str) -> Number:
+        """A quantity's exact value, rounded as its step is."""
+        return Number(self.values[name].near, self.digits(name))
+
+    def digits(self, name: str) -> int:
+        """The significant digits with which a quantity is shown."""
+        value, digits = self.values[name], self.style.digits
+        more = None
+        if name in ("r", "r_squared"):
+            more = short_of_one(float(value)).digits
+        elif (yardstick := _YARDSTICKS.get(name, "")) in self.values:
+            more = wording.beside(float(value), float(self.values[yardstick])).digits
+        return max(digits if value.exact else min(digits, _FLOAT_DIGITS), more or 0)
+
+    def equation(self, digits: int = 0, x_on_y: bool = False) -> None:
+        """Write a line's equation, if it is known."""
+        suffix = "_x_on_y" * x_on_y
+        names = [f"slope{suffix}", *[f"intercept{suffix}"] * (not self.model.through_origin)]
+        self.work(*names)
+        if not self.knows(*names):
+            return
+
+        exact = self.line(x_on_y, digits)
+        carried = self.line(x_on_y, digits, self.carried)
+        if carried == exact:
+            self.add(Sentence(exact, "result"))
+        else:
+            self.add(Sentence(carried, "result"))
+            self.add(Sentence(("With nothing rounded on the way, ", exact, "."), "note"))
+
+    def line(
+        self, x_on_y: bool, digits: int = 0, values: Mapping[str, Real] | None = None
+    ) -> Statement:
+        """A known line's equation, from the exact values or from others."""
+        suffix, left, right = ("_x_on_y", "fitted_x", "y") if x_on_y else ("", "fitted", "x")
+        names = f"intercept{suffix}", f"slope{suffix}"
+        intercept, slope = (
+            one if one == self.values.get(name, one) else replace(one, exact=False)
+            for name in names
+            for one in [(values or self.values).get(name, Real.of(0))]
+        )
+        side = line_side(intercept, slope, self.symbols[right], max(digits, self.style.digits))
+        return Statement((self.symbols[left], side))
+
+    def _write(self, step: Relation) -> Real:
+        """Write one step, and return the value to carry on with."""
+        name, exact, carry = step.target, self.values[step.target], self.style.carry
+        title: Text = step.title
+        if original := step.original:
+            formula = Side("=", original.expression.substitute(self.symbols))
+            title = "Rearranging ", Statement((self.symbols[original.target], formula))
+        values = {one: self.carried[one] for one in step.inputs}
+        if carry and not self._can_carry(step, values):
+            warning = f"At {carry} digits the next step is impossible, so it takes exact values."
+            self.add(Sentence(warning, "warning"))
+            values = {one: self.values[one] for one in step.inputs}
+        if self.quantities[name].kept and is_short_decimal(step.expression.evaluate(values)):
+            carry = None
+        sides, result = self._sides(step.expression, values, self.digits(name), carry)
+        if name == "p_value" and (bound := write(Number(result.near, style="p"))).relation:
+            sides[-1] = Side("<", Constant(Fraction(10) ** (bound.exponent or 0)))
+        parts: list[Math] = [self.symbols[name], *sides]
+        if self.style.carry and result.near != exact.near and exact.near:
+            parts.append(_Aside(Statement((_EXACT, *value_sides(exact, self.digits(name))))))
+        self._put(title, Formula(parts))
+        return result if self.style.carry else exact
+
+    def _can_carry(self, step: Relation, values: Mapping[str, Real]) -> bool:
+        try:
+            result = step.expression.evaluate(values)
+        except ArithmeticError:
+            return False
+        return self.quantities[step.target].limit_passed(result.near) is None
+
+    def _sides(
+        self, expression: Expression, values: Mapping[str, Real], digits: int, carry: int | None
+    ) -> tuple[list[Side], Real]:
+        """Formula, numbers and result; and the result as it is carried."""
+
+        def rounding(value: Fraction) -> Fraction:
+            return Fraction(rounded(value, carry)) if carry else shortened(value, digits)
+
+        result = expression.evaluate(values)
+        numbers = substitution(expression, values, max(digits, carry or 0), rounding)
+        near = rounding(result.near)
+        if carry or numbers.relation == "≈":
+            exact = numbers.relation == "=" and near == result.rational
+            answer = [Side("=" if exact else "≈", Constant(near))]
+        else:
+            answer = value_sides(result, digits)
+        formula = Side("=", expression.substitute(self.symbols))
+        shown = numbers.text().replace(" ", "")
+        repeats = isinstance(expression, Symbol) or shown == answer[0].text().replace(" ", "")
+        return [formula, *[numbers] * (not repeats), *answer], Real(near) if carry else result
+
+    def _put(self, title: Text, formula: Formula) -> None:
+        under_heading = self._heading is not None and self._heading.text == title
+        lead: Sequence[Block] = (
+            [] if title == self._title or under_heading else [Sentence((title, ":"))]
+        )
+        self.add(*lead, formula)
+        self._title = title
+
+
+class _Aside(Math):
+    """A remark in brackets, at the end of a formula."""
+
+    def __init__(self, remark: Math) -> None:
+        self.remark = remark
+
+    def text(self, digits: int) -> str:
+        return f"  [{self.remark.text(digits)}]"
+
+    def latex(self, digits: int) -> str:
+        return rf"\quad \left[{self.remark.latex(digits)}\right]"

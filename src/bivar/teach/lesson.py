@@ -1,0 +1,260 @@
+"""Parts of a worked solution that draw on the data themselves."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from bivar.core.line import Line
+from bivar.core.reals import Real
+from bivar.inputs.pairs import Pairs
+from bivar.show import wording
+from bivar.show.blocks import Bullets, Formula, Sentence, Text
+from bivar.show.expressions import BESIDE, SQUARE, Expression, Side, Symbol
+from bivar.show.numbers import Number
+from bivar.teach import coding, conclusions
+from bivar.teach.board import Board
+from bivar.teach.quantities import SUMS, name_for
+from bivar.teach.relations import q
+from bivar.teach.tables import Entry, table
+from bivar.teach.writing import stated
+
+_X, _Y, _W, _E = Symbol("x"), Symbol("y"), Symbol("w"), Symbol("e")
+_ZERO = Real.of(0)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """One method for each part. `pairs` are all the rows, some of them, or None."""
+
+    board: Board
+    line: Line
+    pairs: Pairs | None
+    parts: Sequence[str]
+    method: str
+    coding_reason: str
+    places: Sequence[Fraction]
+
+    def table(self) -> None:
+        """The table of the chosen method, with its totals."""
+        board, values = self.board, self.board.values
+        if self.pairs is None:
+            self.totals()
+            return
+        self._define_coding()
+        if self.method == "deviations":
+            board.recall("The columns of data add up to ", *self._first_totals)
+            board.work("mean_x", "mean_y")
+            dx, dy = _X - q.mean_x, _Y - q.mean_y
+            first, second = (Entry(self._shown(one), one, _ZERO) for one in (dx, dy))
+            totals = "sxx", "syy", "sxy"
+        else:
+            letters = board.model.letters
+            first, second = (
+                Entry(
+                    Symbol(letter),
+                    Symbol(role) if role == letter else coding.code(role),
+                    values[f"sum_{letter}"],
+                )
+                for role, letter in zip("xy", letters, strict=True)
+            )
+            totals = name_for("sum_xx", letters), name_for("sum_yy", letters), f"sum_{letters}"
+        self._products(first, second, [values[name] for name in totals])
+        board.recall("So ", *(totals if self.method == "deviations" else self._totals))
+
+    def totals(self) -> None:
+        """The totals, without their table."""
+        self._define_coding()
+        self.board.recall("The totals are ", *self._totals)
+
+    def means(self) -> None:
+        """Both means."""
+        if {"mean_x", "mean_y"} <= self.board.carried.keys():
+            self.board.recall("As above, ", "mean_x", "mean_y")
+        self._work_in_codes("mean_x", "mean_y")
+
+    def variances(self) -> None:
+        """Variances, the covariance and standard deviations."""
+        self._work_in_codes("sxx", "syy", "sxy")
+        self.board.work("var_x", "var_y", "covariance", "sd_x", "sd_y")
+
+    def equation(self) -> None:
+        """The slope, the intercept and the equation."""
+        if not self.line.through_origin:
+            self._work_in_codes("mean_x", "mean_y")
+            squares = "sxx", *["syy"] * ("r" in self.parts), "sxy"
+            self.board.work(*(name_for(name, self.board.model.letters) for name in squares))
+        self.board.equation(wording.equation_digits(self.line))
+
+    def z_scores(self) -> None:
+        """r as the covariance of the z-scores."""
+        board = self.board
+        if not board.knows("r"):
+            board.say("A constant variable has no z-scores: they would divide by an SD of 0.")
+            return
+        board.work("mean_x", "mean_y", "sd_x", "sd_y")
+        board.say("A z-score counts standard deviations from the mean:")
+        first, second = (
+            Entry(Symbol(f"z_{role}"), (Symbol(role) - mean) / sd, _ZERO)
+            for role, mean, sd in (("x", q.mean_x, q.sd_x), ("y", q.mean_y, q.sd_y))
+        )
+        for score in (first, second):
+            board.add(Formula([score.heading, Side("=", self._shown(score.value))]))
+        total = (q.sxy / (q.sd_x * q.sd_y)).evaluate(board.values)
+        board.suppose({"sum_zz": total})
+        product = Entry(first.heading * second.heading, first.value * second.value, total)
+        self._table([self._unweighted(first), self._unweighted(second), self._weighted(product)])
+        board.work_by("r/z")
+
+    def both_lines(self) -> None:
+        """x on y, r from the two slopes, and where and at what angle the lines meet."""
+        board, line = self.board, self.line
+        if not board.knows("slope_x_on_y"):
+            board.say("y is constant, so there is no regression of x on y.")
+            return
+        if "slope" not in board.carried:
+            self.equation()
+        board.say("The regression of x on y is a second line, and not the first one rearranged.")
+        swapped = Line.of(line.sums.swapped(), line.y, line.x, line.inference, line.through_origin)
+        board.equation(wording.equation_digits(swapped), x_on_y=True)
+        if line.through_origin:
+            board.say("Both lines pass through the origin, so they meet there.")
+        else:
+            board.work_by("r/slopes")
+            board.recall("Both lines pass through the means, so they meet at ", "mean_x", "mean_y")
+        conclusions.angle(board)
+
+    def residuals(self) -> None:
+        """Fitted values and residuals, and the checks on them."""
+        board, line, symbols = self.board, self.line, self.board.symbols
+        board.work("slope", "intercept")
+        fitted = q.slope * _X if line.through_origin else q.intercept + q.slope * _X
+        board.say("A residual is the observed y less the fitted y:")
+        board.add(Formula([_E, Side("=", _Y - symbols["fitted"])]))
+        sums = line.sums
+        sum_fitted = Real(line.exact_intercept * sums.weight + line.exact_slope * sums.sum_x)
+        residual = Entry(_E, _Y - fitted, Real(sums.sum_y) - sum_fitted)
+        self._table(
+            [
+                self._unweighted(Entry(symbols["fitted"], fitted, sum_fitted)),
+                self._unweighted(residual),
+                *[self._weighted(residual)] * line.weighted,
+                self._weighted(Entry(SQUARE(_E), SQUARE(_Y - fitted), board.values["residual_ss"])),
+            ]
+        )
+        if line.through_origin:
+            board.say("Without an intercept, the residuals need not sum to 0.")
+            return
+        weighted = "weighted " * line.weighted
+        board.say(
+            f"Check: the {weighted}residuals sum to 0, so the fitted and the observed y have the "
+            f"same {weighted}total."
+        )
+        board.check(
+            symbols["mean_y"],
+            q.intercept + q.slope * q.mean_x,
+            "Check: the line passes through the means",
+        )
+
+    def predictions(self) -> None:
+        """Each prediction, and which deserves the most trust."""
+        board, line = self.board, self.line
+        dates = [f" ({line.x.value(x)})" if line.x.clock else "" for x in self.places]
+        conclusions.predictions(board, list(zip(self.places, dates, strict=True)))
+        centre, places = line.line.mean_x, list(dict.fromkeys(self.places))
+        places.sort(key=lambda x: (not line.covers(x), abs(x - centre)))
+        board.section("Which to trust" if len(places) > 1 else "How far to trust it", 3)
+        low, high = (wording.shown(line.x.value(end)) for end in line.x_range)
+        board.say("The data cover x from ", low, " to ", high, ".")
+        board.add(Bullets([self._standing(x) for x in places]))
+        if len(places) > 1:
+            board.say(self._verdict(*places[:2]))
+        if board.knows("p_value") and line.f_p_value >= line.inference.alpha:
+            caution = (
+                "The slope is not clearly different from 0, so x may add little to a prediction."
+            )
+            board.add(Sentence(caution, "warning"))
+
+    def _standing(self, x: Fraction) -> Text:
+        at = stated(_X, Real(x), self.board.style.digits)
+        if not self.line.covers(x):
+            return at, " is outside the data: an extrapolation, where the line may not hold."
+        centre = "the origin" if self.line.through_origin else "the mean of x"
+        return (
+            at,
+            " is within the data, ",
+            Number(abs(x - self.line.line.mean_x)),
+            f" from {centre}.",
+        )
+
+    def _verdict(self, best: Fraction, second: Fraction) -> Text:
+        line, centre = self.line, self.line.line.mean_x
+        if not line.covers(best):
+            return "All are extrapolations, so none of them deserves much trust."
+        lead = (
+            "Trust the prediction at ",
+            stated(_X, Real(best), self.board.style.digits),
+            " most: ",
+        )
+        if not line.covers(second):
+            return lead, "it alone is within the data."
+        if abs(best - centre) == abs(second - centre):
+            return "The first two are equally far from the centre, so they deserve equal trust."
+        return (
+            lead,
+            "it is nearest the centre, and the line is less certain the further out it goes.",
+        )
+
+    @property
+    def _first_totals(self) -> list[str]:
+        letters = self.board.model.letters
+        return [*["weight"] * self.line.weighted, *(f"sum_{letter}" for letter in letters)]
+
+    @property
+    def _totals(self) -> list[str]:
+        later = ("sxx", "syy", "sxy") if self.method == "deviations" else SUMS[2:]
+        return [*self._first_totals, *(name_for(name, self.board.model.letters) for name in later)]
+
+    def _define_coding(self) -> None:
+        if self.method == "coding":
+            self.board.say(self.coding_reason or "Change the origin and the unit:")
+            coding.define(self.board)
+
+    def _work_in_codes(self, *names: str) -> None:
+        """Work quantities for any codes first, and then all of them for x and y."""
+        self.board.work(*(name_for(name, self.board.model.letters) for name in names), *names)
+
+    def _shown(self, expression: Expression) -> Expression:
+        return expression.substitute(self.board.symbols)
+
+    def _products(self, first: Entry, second: Entry, totals: Sequence[Real]) -> None:
+        """The table of two columns, their squares and their product."""
+        products = [
+            Entry(SQUARE(first.heading), SQUARE(first.value), totals[0]),
+            Entry(SQUARE(second.heading), SQUARE(second.value), totals[1]),
+            Entry(BESIDE(first.heading, second.heading), first.value * second.value, totals[2]),
+        ]
+        new = [self._unweighted(one) for one in (first, second) if one.heading not in (_X, _Y)]
+        summed = self.line.weighted and self.method != "deviations"
+        self._table([*new, *map(self._weighted, [first, second] * summed + products)])
+
+    def _weighted(self, entry: Entry) -> Entry:
+        if not self.line.weighted:
+            return entry
+        return Entry(BESIDE(_W, entry.heading), _W * entry.value, entry.total)
+
+    def _unweighted(self, entry: Entry) -> Entry:
+        """A column whose total is known only where there are no weights."""
+        return Entry(entry.heading, entry.value) if self.line.weighted else entry
+
+    def _table(self, entries: Sequence[Entry]) -> None:
+        """A table of the data, followed by these columns."""
+        board, sums = self.board, self.line.sums
+        if self.pairs is None:
+            board.add(Sentence("There is no table: the fit was made from sums alone.", "note"))
+            return
+        data = [
+            self._unweighted(Entry(_X, _X, Real(sums.sum_x))),
+            self._unweighted(Entry(_Y, _Y, Real(sums.sum_y))),
+            *[Entry(_W, _W, Real(sums.weight))] * sums.weighted,
+        ]
+        board.add(*table(self.pairs, sums.n, [*data, *entries], board.values, board.style.digits))

@@ -1,0 +1,170 @@
+"""Every quantity of a working: its name, its title, its symbol and its limits."""
+
+import unicodedata
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+
+from bivar.show.expressions import ATOM, POWER, Symbol
+from bivar.teach.options import Model
+
+SUMS = ("sum_x", "sum_y", "sum_xx", "sum_yy", "sum_xy")
+# The intercept and the slope of y on x, then the letters of any other line's.
+_COEFFICIENTS = {
+    "a+bx": ("a", "b", "a", "b"),
+    "b+mx": ("b", "m", "b", "m"),
+    "b0+b1x": ("b_0", "b_1", "a", "b"),
+}
+_SUBSCRIPTS = {"_0": "₀", "_1": "₁"}
+# These have no letters in their names, until they describe coded variables.
+_SPELT_OUT = {"slope": "_y_on_x", "intercept": "_y_on_x"} | dict.fromkeys(
+    ("r", "r_squared", "covariance"), "_xy"
+)
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """`kept` marks a total or a mean, which a book does not round where it comes out exactly."""
+
+    symbol: Symbol
+    title: str
+    least: int | None = None
+    most: int | None = None
+    kept: bool = False
+    whole: bool = False
+
+    def limit_passed(self, value: Fraction) -> int | None:
+        """The limit that a rational lies beyond, if any."""
+        if self.least is not None and value < self.least:
+            return self.least
+        return self.most if self.most is not None and value > self.most else None
+
+
+def name_for(name: str, letters: str) -> str:
+    """The name of a quantity of x and y, for the variables with these letters.
+
+    >>> name_for("sum_xy", "uv"), name_for("slope", "uy"), name_for("slope", "xy")
+    ('sum_uv', 'slope_y_on_u', 'slope')
+    """
+    spelt = name if letters == "xy" else name + _SPELT_OUT.get(name, "")
+    return spelt.translate(str.maketrans("xy", letters))
+
+
+@lru_cache(maxsize=64)
+def quantities(model: Model, notation: str = "a+bx") -> dict[str, Quantity]:
+    """The quantities by name, with the symbols of a notation."""
+    a, b = _COEFFICIENTS[notation][:2]
+    margin, level = r"E_{\mathrm{%s}}", r"\mathrm{SE}_{\mathrm{%s}}"
+    beta = r"\beta_{1}" if b == "b_1" else r"\beta"
+    others = [
+        _quantity("n", "number of pairs", "n", least=2, kept=True, whole=True),
+        _quantity("weight", "total weight", "Σw", r"\Sigma w", kept=True),
+        _quantity("df", "degrees of freedom", "df", least=0, kept=True, whole=True),
+        _quantity("total_ss", "total sum of squares", "SST", least=0, kept=True),
+        _quantity("regression_ss", "regression sum of squares", "SSR", least=0),
+        _quantity("residual_ss", "residual sum of squares", "SSE", least=0),
+        _quantity("residual_sd", "residual standard deviation", "s", least=0),
+        _quantity("slope_se", "slope's standard error", f"SE({b})", rf"\mathrm{{SE}}({b})", 0),
+        _quantity(
+            "intercept_se", "intercept's standard error", f"SE({a})", rf"\mathrm{{SE}}({a})", 0
+        ),
+        _quantity("t", "t statistic", "t"),
+        _quantity("f", "F statistic", "F", least=0),
+        _quantity("p_value", "p-value", "p"),
+        _quantity("alpha", "significance level", "α", r"\alpha"),
+        _quantity("true_slope", "true slope", "β_1" if b == "b_1" else "β", beta),
+        _quantity("null_slope", "slope under test", "β_null", r"\beta_{\mathrm{null}}"),
+        _quantity("critical_t", "critical value", "t_crit", r"t_{\mathrm{crit}}"),
+        _quantity("one_sided_t", "one-sided critical value", "t_one", r"t_{\mathrm{one}}"),
+        _quantity("slope_margin", "slope's margin of error", "E"),
+        _quantity("var_sum", "variance of x + y", "Var(x + y)", r"\mathrm{Var}(x + y)", 0),
+        _quantity("var_difference", "variance of x − y", "Var(x - y)", r"\mathrm{Var}(x - y)", 0),
+        _quantity("angle", "angle between the lines, in degrees", "θ", r"\theta"),
+        _quantity("sum_zz", "sum of the products of z-scores", *_sum(model, "z_x z_y")),
+        _quantity("x", "value of x", "x"),
+        _quantity("y", "value of y", "y"),
+        _quantity("fitted", "predicted y", "ŷ", r"\hat{y}"),
+        _quantity("fitted_x", "predicted x", "x̂", r"\hat{x}"),
+        _quantity("mean_se", "standard error of the mean y", "SE_mean", level % "mean", 0),
+        _quantity("new_se", "standard error of a new y", "SE_new", level % "new", 0),
+        _quantity("mean_margin", "margin of error of the mean y", "E_mean", margin % "mean"),
+        _quantity("new_margin", "margin of error of a new y", "E_new", margin % "new"),
+        _quantity("origin_x", "origin of x", "A"),
+        _quantity("origin_y", "origin of y", "B"),
+        _quantity("scale_x", "unit of x", "h"),
+        _quantity("scale_y", "unit of y", "k"),
+        *(
+            _quantity(f"{interval}_{end}", f"interval's {end} end", end)
+            for interval in ("slope", "intercept", "mean", "new")
+            for end in ("low", "high")
+        ),
+    ]
+    pairs = (*_of_pair(model, notation, "xy"), *_of_pair(model, notation, model.letters))
+    return {quantity.symbol.name: quantity for quantity in (*pairs, *others)}
+
+
+def _of_pair(model: Model, notation: str, letters: str) -> list[Quantity]:
+    """The quantities that describe two variables, whether x and y or their codes."""
+    x, y = letters
+    a, b, other_a, other_b = _COEFFICIENTS[notation]
+    spread = ("σ", r"\sigma") if model.divisor == "n" else ("s", "s")
+
+    def pair(name: str, title: str, text: str, latex: str = "", *limits: int) -> Quantity:
+        kept = name in (*SUMS, "mean_x", "mean_y", "sxx", "syy", "sxy")
+        return _quantity(name_for(name, letters), title, text, latex, *limits, kept=kept)
+
+    def marked(letter: str, subscript: str) -> tuple[str, str]:
+        return f"{letter}_{subscript}", f"{letter}_{{{subscript}}}"
+
+    found = []
+    for role, z in zip("xy", letters, strict=True):
+        found += [
+            pair(f"sum_{role}", f"sum of {z}", *_sum(model, z)),
+            pair(f"sum_{role * 2}", f"sum of {z}²", *_sum(model, f"{z}²"), 0),
+            pair(f"mean_{role}", f"mean of {z}", f"{z}\u0304", rf"\bar{{{z}}}"),
+            pair(f"s{role * 2}", f"sum of squares of {z}", f"S{z}{z}", f"S_{{{z}{z}}}", 0),
+            pair(f"var_{role}", f"variance of {z}", f"Var({z})", rf"\mathrm{{Var}}({z})", 0),
+            pair(f"sd_{role}", f"SD of {z}", f"{spread[0]}_{z}", f"{spread[1]}_{z}", 0),
+        ]
+    coded = letters != "xy"
+    r = marked("r", x + y) if coded else ("r", "r")
+    r_squared = (f"{r[0]}²", f"{r[1]}^{{2}}") if coded else ("R²", "R^{2}")
+    slope, intercept = (
+        (marked(other_b, y + x), marked(other_a, y + x)) if coded else ((b, b), (a, a))
+    )
+    return [
+        *found,
+        pair("sum_xy", f"sum of {x}{y}", *_sum(model, x + y)),
+        pair("sxy", "sum of products", f"S{x}{y}", f"S_{{{x}{y}}}"),
+        pair("covariance", "covariance", f"Cov({x}, {y})", rf"\mathrm{{Cov}}({x}, {y})"),
+        pair("r", "correlation", *r, -1, 1),
+        pair("r_squared", "coefficient of determination", *r_squared, 0, 1),
+        pair("slope", f"slope of {y} on {x}", *slope),
+        pair("intercept", f"intercept of {y} on {x}", *intercept),
+        pair("slope_x_on_y", f"slope of {x} on {y}", *marked(other_b, x + y)),
+        pair("intercept_x_on_y", f"intercept of {x} on {y}", *marked(other_a, x + y)),
+    ]
+
+
+def _sum(model: Model, term: str) -> tuple[str, str]:
+    term = "w" * model.weighted + term
+    return f"Σ{term}", r"\Sigma " + term.replace("²", "^{2}")
+
+
+def _quantity(
+    name: str,
+    title: str,
+    text: str,
+    latex: str = "",
+    least: int | None = None,
+    most: int | None = None,
+    *,
+    kept: bool = False,
+    whole: bool = False,
+) -> Quantity:
+    latex = latex or (text if len(text) == 1 else rf"\mathrm{{{text}}}")
+    for plain, small in _SUBSCRIPTS.items():
+        text = text.replace(plain, small)
+    binding = POWER if text[0] == "Σ" or text[-1] == "²" else ATOM
+    symbol = Symbol(name, unicodedata.normalize("NFC", text), latex, binding)
+    return Quantity(symbol, title, least, most, kept, whole)
