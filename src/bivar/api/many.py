@@ -1,0 +1,78 @@
+"""What `fit_groups` and `fit_rolling` share: their settings, and the table that they return."""
+
+from collections.abc import Iterable, Sequence
+from numbers import Integral
+from typing import TYPE_CHECKING, Any
+
+from bivar.core.arithmetic import Array
+from bivar.core.errors import BivarError, quoted, require_choice
+from bivar.core.inference import Inference
+from bivar.core.line import DIVISORS
+from bivar.engines.many.layout import STATUSES
+from bivar.engines.many.results import STATISTICS, Request, Results
+
+if TYPE_CHECKING:
+    import narwhals as nw
+
+BRIEF = ("n", "slope", "slope_se", "intercept", "r", "p_value")  # As many as a terminal shows.
+
+
+def request_of(
+    statistics: str | Iterable[str] | None,
+    inference: Inference,
+    through_origin: bool,
+    divisor: str,
+    min_n: Any,
+) -> Request:
+    """The checked settings."""
+    require_choice("divisor", divisor, DIVISORS)
+    if not isinstance(min_n, Integral) or not 2 <= int(min_n) < 2**63:
+        raise BivarError(f"min_n is {quoted(min_n)}; it must be a whole number, 2 or more.")
+    return Request(_statistics(statistics), inference, bool(through_origin), divisor, int(min_n))
+
+
+def _statistics(given: str | Iterable[str] | None) -> Sequence[str]:
+    if isinstance(given, str):
+        given = given.replace(",", " ").split()
+    names = list(given) if isinstance(given, Iterable) else [given]
+    if given is None or names == ["all"]:
+        return STATISTICS
+    if not names:
+        raise BivarError("statistics is empty. Name some, or leave it out for all of them.")
+    for name in names:
+        require_choice("A statistic", name, (*STATISTICS, "status"))
+    return [str(name) for name in dict.fromkeys(names) if name != "status"]
+
+
+def result_frame(labels: Sequence["nw.Series[Any]"], results: Results, backend: Any) -> Any:
+    """The labels, the statistics and the status. A label with a statistic's name gains `_key`."""
+    import narwhals as nw
+
+    from bivar.inputs.keys import in_backend
+
+    kind = nw.Implementation.from_backend(backend)
+    values = results.columns | {"status": _status(results.status, kind)}
+    columns: dict[str, Any] = {}
+    for label in labels:
+        name = label.name
+        while name in values or name in columns:
+            name += "_key"
+        native = in_backend(label, backend).to_native()
+        columns[name] = native.reset_index(drop=True) if kind.is_pandas_like() else native
+    columns |= values
+    library = kind.to_native_namespace()
+    if kind.is_pyarrow():
+        return library.table(columns)
+    return (
+        library.DataFrame(columns) if kind.is_polars() else library.DataFrame(columns, copy=False)
+    )
+
+
+def _status(codes: Array, kind: "nw.Implementation") -> Any:
+    """The words as categories, at a byte a row."""
+    library = kind.to_native_namespace()
+    if kind.is_polars():
+        return library.Series(codes).cat.to(library.Enum(STATUSES))
+    if kind.is_pyarrow():
+        return library.DictionaryArray.from_arrays(codes.view("int8"), STATUSES)
+    return library.Categorical.from_codes(codes.view("int8"), STATUSES)

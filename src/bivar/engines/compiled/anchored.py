@@ -1,0 +1,137 @@
+"""One fit's sums in one pair of Lanes, about an anchor. `engines.many.layout` has the order.
+
+The single fit's kernel gives each row a lane. Here each *sum* has a lane, so that one row costs
+the same few instructions whichever group or window it belongs to.
+"""
+
+import math
+from typing import Any
+
+from llvmlite import ir
+
+from bivar.core.arithmetic import Array
+from bivar.engines.compiled.double_double import Pair, add, multiply, two_sum
+from bivar.engines.compiled.jit import helper
+from bivar.engines.compiled.lanes import (
+    LANES,
+    WIDTH,
+    from_bits,
+    instruction,
+    load,
+    negated,
+    spread,
+    store,
+    where,
+)
+from bivar.engines.many.layout import ANCHOR, HIGH, LOW, SEEN, USED
+
+TIDY = 31  # Sums are renormalised once in TIDY + 1 rows, which keeps their rounding linear in n.
+_TINY = 1e-60  # A smaller difference or weight could vanish from a product unnoticed.
+
+
+def picker(*places: int) -> Any:
+    """A function of two Lanes that gives the lanes at these places; the second's start at 8."""
+    order = ir.Constant(ir.VectorType(ir.IntType(32), WIDTH), list(places))
+    return instruction(LANES, lambda builder, a, b: builder.shuffle_vector(a, b, order))
+
+
+# Each sum is of a left factor times a right factor; a factor that is 1 comes from the second Lanes.
+_left = picker(8, 0, 1, 0, 0, 1, 8, 8)
+_right = picker(8, 8, 8, 0, 1, 1, 8, 8)
+_left_sums = picker(0, 1, 2, 1, 1, 2, 8, 8)
+_right_sums = picker(0, 0, 0, 1, 2, 2, 8, 8)
+_weight_sum = picker(0, 0, 0, 0, 0, 0, 8, 8)
+_low_parts = picker(2, 3, 8, 8, 8, 8, 8, 8)
+_squares_at_anchor = picker(8, 8, 8, 8, 3, 5, 8, 8)
+
+
+@helper
+def size(values: Any) -> Any:
+    """Absolute values."""
+    return where(values < spread(0.0), negated(values), values)
+
+
+@helper
+def counts(rows: Any, at: int) -> bool:
+    """Whether a row is summed. One that is to be refused is, so that it spoils its fit's sums."""
+    x, y = rows.x[at], rows.y[at]
+    weight = rows.weights[at] if len(rows.weights) else 1.0
+    if x == x and y == y and weight > 0:
+        return True
+    return math.isinf(x) or math.isinf(y) or math.isinf(weight) or weight < 0
+
+
+@helper
+def point(rows: Any, at: int) -> Any:
+    """A row in the form of an anchor."""
+    xy = where(from_bits(1), spread(rows.x[at]), spread(0.0))
+    xy = where(from_bits(2), spread(rows.y[at]), xy)
+    if len(rows.x_low):
+        xy = where(from_bits(4), spread(rows.x_low[at]), xy)
+    if len(rows.y_low):
+        xy = where(from_bits(8), spread(rows.y_low[at]), xy)
+    return xy
+
+
+@helper
+def _offset(xy: Any, anchor: Any, long: bool) -> Pair:
+    """A point less an anchor, exactly, in the first two lanes."""
+    zero = spread(0.0)
+    high, low = two_sum(xy, negated(anchor))
+    if long:
+        high, low = two_sum(high, low + _low_parts(high, zero))
+    distance = size(high)
+    return high, where((distance > zero) & (distance < spread(_TINY)), spread(math.nan), low)
+
+
+@helper
+def terms(rows: Any, at: int, anchor: Any) -> Pair:
+    """What a row that counts adds to the sums."""
+    zero, one = spread(0.0), spread(1.0)
+    high, low = _offset(point(rows, at), anchor, len(rows.x_low) + len(rows.y_low) > 0)
+    left, right = (_left(high, one), _left(low, zero)), (_right(high, one), _right(low, zero))
+    product = multiply(left, right)
+    if len(rows.weights):
+        weight = rows.weights[at] if rows.weights[at] > _TINY else math.nan
+        return multiply(product, (where(from_bits(0x3F), spread(weight), one), zero))
+    return product
+
+
+@helper
+def gap() -> Pair:
+    """What a row that is dropped adds to the sums."""
+    return where(from_bits(1 << SEEN), spread(1.0), spread(0.0)), spread(0.0)
+
+
+@helper
+def sums_at(states: Array, at: int) -> Pair:
+    """The sums of the state that starts at this float."""
+    return load(states, at + HIGH), load(states, at + LOW)
+
+
+@helper
+def keep(states: Array, at: int, sums: Pair) -> None:
+    """Set the sums of the state that starts at this float."""
+    store(states, at + HIGH, sums[0])
+    store(states, at + LOW, sums[1])
+
+
+@helper
+def merge(states: Array, at: int, others: Array, other_at: int) -> None:
+    """Add another state's rows to a state, moving their sums to its anchor."""
+    zero = spread(0.0)
+    sums, theirs = sums_at(others, other_at), load(others, other_at + ANCHOR)
+    if others[other_at + USED] and not states[at + USED]:
+        store(states, at + ANCHOR, theirs)
+    elif others[other_at + USED]:
+        ours = load(states, at + ANCHOR)
+        high, low = sums = two_sum(*sums)
+        earlier = _squares_at_anchor(high, zero) + where(from_bits(0x30), theirs, zero)
+        store(states, at + ANCHOR, ours + earlier)
+        far, near = _offset(theirs, ours, True)
+        left, right = (_left(far, zero), _left(near, zero)), (_right(far, zero), _right(near, zero))
+        weight = _weight_sum(high, zero), _weight_sum(low, zero)
+        sums = add(sums, multiply(left, (_right_sums(high, zero), _right_sums(low, zero))))
+        sums = add(sums, multiply(right, (_left_sums(high, zero), _left_sums(low, zero))))
+        sums = add(sums, multiply(weight, multiply(left, right)))
+    keep(states, at, two_sum(*add(sums_at(states, at), sums)))

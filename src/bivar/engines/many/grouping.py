@@ -1,0 +1,155 @@
+"""Keys of any type to small whole numbers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+
+from bivar.core.arithmetic import Array
+from bivar.engines.threads import in_parallel
+from bivar.inputs.column import Sliceable
+from bivar.inputs.frames import series_column
+
+PIECE_ROWS = 2**19
+_COMPILED_ROWS = 200_000
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """Row i is in slot `raw[i] − low`. Each slot has its own keys; some may have no rows."""
+
+    raw: Sliceable
+    low: int
+    labels: nw.DataFrame[Any]  # A row for each slot.
+    ordered: bool  # Whether the slots are in the order of their keys.
+
+    @classmethod
+    def of(cls, keys: Sequence[nw.Series[Any]]) -> "Grouping":
+        """The slots of one or more keys. Null and NaN are one key like any other."""
+        first = _of_one(keys[0])
+        if len(keys) == 1:
+            return first
+        rest = cls.of(keys[1:])
+        both = first.codes() * rest.size + rest.codes()
+        if (size := first.size * rest.size) <= _most_slots(len(both)):
+            codes, slots, ordered = both, np.arange(size), first.ordered and rest.ordered
+        else:
+            codes, firsts = _numbered(both)
+            slots, ordered = both[firsts], False
+        left, right = np.divmod(slots, max(rest.size, 1))
+        labels = [_taken(first.labels, left), _taken(rest.labels, right)]
+        return cls(codes, 0, nw.concat(labels, how="horizontal"), ordered)
+
+    @property
+    def size(self) -> int:
+        """The number of slots."""
+        return len(self.labels)
+
+    def codes(self, rows: slice = slice(None)) -> Array:
+        """The slot of each row."""
+        raw = self.raw[rows].astype(np.int64, copy=False)
+        return raw - self.low if self.low else raw
+
+    def occupied(self) -> Array:
+        """The slots that have rows."""
+        return np.flatnonzero(np.bincount(self.codes()))
+
+    def labels_of(self, slots: Array) -> nw.DataFrame[Any]:
+        """The keys of these slots."""
+        return _taken(self.labels, slots)
+
+    def in_order(self, slots: Array) -> Array:
+        """Rising slots in the order of their keys, nulls last, if the keys have an order."""
+        if self.ordered:
+            return slots
+        labels = self.labels_of(slots)
+        names = {name: f"key {place}" for place, name in enumerate(labels.columns)}
+        try:
+            numbered = labels.rename(names).with_row_index("place")
+            order = numbered.sort(list(names.values()), nulls_last=True).get_column("place")
+        except (TypeError, NotImplementedError, ValueError):
+            return slots
+        return np.asarray(slots[order.to_numpy()])
+
+
+def pieces(start: int, stop: int, size: int = PIECE_ROWS) -> list[slice]:
+    """A range of rows, cut up."""
+    return [slice(at, min(at + size, stop)) for at in range(start, stop, size)]
+
+
+def sorted_by(codes: Array, size: int) -> tuple[Array, Array]:
+    """The order that sorts rows by their codes and keeps ties, and where each code's rows start."""
+    bits = len(codes).bit_length()
+    packed = codes << bits | np.arange(len(codes))  # A plain sort is far faster than a stable one.
+    packed.sort()
+    cuts = np.searchsorted(packed, np.arange(size + 1) << bits)
+    return np.bitwise_and(packed, (1 << bits) - 1, out=packed), cuts
+
+
+def _most_slots(rows: int) -> int:
+    """An empty slot costs memory, but less than numbering the keys costs time."""
+    return max(256, rows // 4)
+
+
+def _taken(labels: nw.DataFrame[Any], rows: Array) -> nw.DataFrame[Any]:
+    return nw.maybe_reset_index(labels[rows] if len(rows) else labels.head(0))
+
+
+def _of_one(key: nw.Series[Any]) -> Grouping:
+    kind, pandas = key.dtype, key.implementation.is_pandas()
+    if kind.is_integer() and kind not in (nw.Int128, nw.UInt128) and len(key):
+        column = series_column(key, key.name)
+        if column.missing is None:
+            return _of_integers(key, column.values)
+    if pandas:
+        codes, distinct = key.to_native().factorize(use_na_sentinel=False)
+        labels = nw.from_native(distinct.to_series(name=key.name), series_only=True)
+        return Grouping(codes, 0, nw.maybe_reset_index(labels.to_frame()), False)
+    if kind.is_float():
+        key = key.fill_nan(None)
+    codes, firsts = _by_hash(key.to_polars())
+    return Grouping(codes, 0, _taken(key.to_frame(), firsts), False)
+
+
+def _of_integers(key: nw.Series[Any], values: Sliceable) -> Grouping:
+    def ends(rows: slice) -> tuple[int, int]:
+        part = values[rows]
+        return int(part.min()), int(part.max())
+
+    lows, highs = zip(*in_parallel(ends, pieces(0, len(key))), strict=True)
+    low, high = min(lows), max(highs)
+    if high - low < _most_slots(len(key)) and high < 2**63 - 1:
+        every = np.arange(low, high + 1).astype(values[:1].dtype)
+        labels = nw.new_series(key.name, every, backend=key.implementation)
+        return Grouping(values, low, labels.to_frame(), True)
+    codes, firsts = _numbered(values[:].astype(np.int64, copy=False))
+    return Grouping(codes, 0, _taken(key.to_frame(), firsts), False)
+
+
+def _by_hash(key: Any) -> tuple[Array, Array]:
+    """Number a Polars Series by its hashes, and check that no two keys shared one."""
+    if key.dtype.is_object():
+        seen: dict[Any, int] = {}
+        return _numbered(np.array([seen.setdefault(one, len(seen)) for one in key], np.int64))
+    hashes, parts = np.empty(len(key), np.uint64), pieces(0, len(key))
+    in_parallel(lambda rows: np.copyto(hashes[rows], key[rows].hash().to_numpy()), parts)
+    codes, firsts = _numbered(hashes.view(np.int64))
+    distinct = key.gather(firsts).rechunk()
+    if all(in_parallel(lambda rows: distinct.gather(codes[rows]).equals(key[rows]), parts)):
+        return codes, firsts
+    return _numbered(key.rank("dense").fill_null(0).to_numpy().astype(np.int64))
+
+
+def _numbered(keys: Array) -> tuple[Array, Array]:
+    """A number for each of these 64-bit integers, and the first row that has each number."""
+    if len(keys) <= _COMPILED_ROWS:
+        _, firsts, codes = np.unique(keys, return_index=True, return_inverse=True)
+        return codes, firsts
+    from bivar.engines.compiled.numbering import number_keys
+
+    keys = np.ascontiguousarray(keys).view()
+    keys.flags.writeable = False
+    codes, firsts = np.empty(len(keys), np.uint32), np.empty(len(keys), np.int64)
+    return codes, firsts[: number_keys(keys, codes, firsts)]

@@ -1,0 +1,165 @@
+"""The sums and moments of many runs of rows in Python's integers: exact, and with no compiler."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from bivar.core.arithmetic import Array, Exact, quotient
+from bivar.core.sums import Sums
+from bivar.engines.exact import exact_sums, whole_multiples
+from bivar.engines.many import layout
+from bivar.engines.many.floats import Units, units_of
+from bivar.engines.many.results import Request, Results
+from bivar.engines.summing import EXACT_FILE_ROWS, EXACT_ROWS
+from bivar.inputs.pairs import Pairs
+
+_CHUNK_ROWS = 2**15  # Rows held as Python's integers at once.
+_LONG_RUN = 256  # From this length, the single fit's exact engine is faster.
+_SMALLEST, _LARGEST = 1e-100, 1e100  # Between these, the formulas can multiply moments as floats.
+
+
+def is_small(pairs: Pairs) -> bool:
+    """Whether integers cost less than loading the compiler would."""
+    return len(pairs) <= (EXACT_FILE_ROWS // 10 if pairs.from_file else EXACT_ROWS)
+
+
+@dataclass(frozen=True, eq=False)
+class Totals:
+    """For each fit, a column of rows seen, n, Σw, Σwx, Σwy, Σwx², Σwxy and Σwy², in `units`."""
+
+    values: Array
+    units: Units
+
+    @classmethod
+    def of(cls, pairs: Pairs, cuts: Array) -> "Totals":
+        """The totals between neighbouring cuts, which rise from 0 to the number of rows."""
+        usable = pairs.usable()
+        values = np.zeros((8, len(cuts) - 1), object)
+        values[0] = np.diff(cuts)
+        if not usable.all():
+            pairs, cuts = pairs.take(usable), np.append(0, np.cumsum(usable))[cuts]
+        values[1] = lengths = np.diff(cuts)
+        grains = [_grain(column.values[:]) for column in pairs.columns]
+        long = lengths >= _LONG_RUN
+        scales = _scales((*grains, Fraction(1))[:3])
+        for run in np.flatnonzero(long):
+            sums = exact_sums(pairs.take(slice(cuts[run], cuts[run + 1])))
+            raw = sums.weight, sums.sum_x, sums.sum_y, sums.sum_xx, sums.sum_xy, sums.sum_yy
+            values[2:, run] = [int(total / scale) for total, scale in zip(raw, scales, strict=True)]
+        runs = np.repeat(np.flatnonzero(~long), lengths[~long])
+        short = pairs.take(np.repeat(~long, lengths)) if long.any() else pairs
+        for start in range(0, len(runs), _CHUNK_ROWS):
+            rows = slice(start, start + _CHUNK_ROWS)
+            present, firsts = np.unique(runs[rows], return_index=True)
+            values[2:, present] += np.add.reduceat(_terms(short.take(rows), grains), firsts, axis=1)
+        units = zip(units_of(pairs), (*grains, Fraction(1)), strict=False)
+        return cls(values, tuple(unit * grain for unit, grain in units))
+
+    def merged(self, other: "Totals", fits: Array) -> "Totals":
+        """These totals with another's added to the given fits, each named once. Uses up both."""
+        units = tuple(map(_common_unit, self.units, other.units))
+        values = self._in(units)
+        values[:, fits] += other._in(units)
+        return Totals(values, units)
+
+    def between(self, starts: Array, stops: Array) -> "Totals":
+        """The totals of ranges of neighbouring fits. In integers, subtraction loses nothing."""
+        running = np.cumsum(np.insert(self.values, 0, 0, axis=1), axis=1)
+        return Totals(running[:, stops] - running[:, starts], self.units)
+
+    def fill(self, results: Results, rows: Array) -> None:
+        """Work out a row of the results from each fit."""
+        for start in range(0, len(rows), layout.BLOCK_FITS):
+            part = slice(start, start + layout.BLOCK_FITS)
+            block, extreme = _block(self.values[:, part], self.units, results.request)
+            results.fill(rows[part], block)
+            for fit in start + extreme:
+                _, n, *totals = self.values[:, fit]
+                exact = map(Fraction.__mul__, _scales(self.units), totals)
+                results.fill_one(rows[fit], Sums(n, *exact))  # type: ignore[arg-type]
+
+    def _in(self, units: Units) -> Array:
+        if units != self.units:
+            ratios = tuple(old / new for old, new in zip(self.units, units, strict=True))
+            self.values[2:] *= np.array([[int(scale)] for scale in _scales(ratios)], object)
+        return self.values
+
+
+def _scales(units: Units) -> tuple[Fraction, ...]:
+    x, y, w = units
+    return w, w * x, w * y, w * x * x, w * x * y, w * y * y
+
+
+def _common_unit(a: Fraction, b: Fraction) -> Fraction:
+    return Fraction(math.gcd(a.numerator, b.numerator), math.lcm(a.denominator, b.denominator))
+
+
+def _grain(values: Array) -> Fraction:
+    """A unit of which all the values are whole multiples."""
+    if values.dtype.kind != "f" or not len(values):
+        return Fraction(1)
+    return Fraction(2) ** (int(np.frexp(values.astype(float, copy=False))[1].min()) - 53)
+
+
+def _terms(pairs: Pairs, grains: list[Fraction]) -> Array:
+    columns = []
+    for column, grain in zip(pairs.columns, grains, strict=True):
+        whole, unit = whole_multiples(column.values[:])
+        integers = np.array(whole, object)
+        columns.append(integers if unit == grain else integers * int(unit / grain))
+    x, y, *weights = columns
+    w, wx, wy = (weights[0], weights[0] * x, weights[0] * y) if weights else (np.ones_like(x), x, y)
+    return np.array([w, wx, wy, wx * x, wx * y, wy * y])
+
+
+def _block(values: Array, units: Units, request: Request) -> tuple[Array, Array]:
+    """The moments, each rounded once, and the fits whose moments are too extreme for floats."""
+    block = np.full((layout.BLOCK_HEIGHT, values.shape[1]), np.nan)
+    block[layout.ROWS], block[layout.N] = values[:2]
+    w, x, y, xx, xy, yy = values[2:]
+    centred = w * xx - x * x
+    status = np.where(
+        (xx if request.through_origin else centred) == 0, layout.CONSTANT_X, layout.OK
+    )
+    status[block[layout.N] < request.min_n] = layout.TOO_FEW
+    block[layout.STATUS] = status
+    fits = np.flatnonzero(status == layout.OK)
+    w, x, y, xx, xy, yy = values[2:, fits]
+    extreme = np.zeros(len(fits), bool)
+
+    def put(row: int, top: Array, bottom: Array | int, scale: Exact, power: float = 1) -> None:
+        if scale.numerator != 1:
+            top = top * scale.numerator
+        block[row, fits] = rounded = _quotients(top, bottom * scale.denominator)
+        unusual = ~((_SMALLEST**power < abs(rounded)) & (abs(rounded) < _LARGEST**power))
+        extreme[unusual] |= top[unusual] != 0
+
+    def put_line(first: int, sxx: Array, sxy: Array, syy: Array, under: Array | int) -> None:
+        put(first + layout.SXX, sxx, under, xx_scale)
+        put(first + layout.SXY, sxy, under, xy_scale)
+        put(first + layout.SYY, syy, under, yy_scale)
+        run = np.where(sxx == 0, 1, sxx)
+        put(first + layout.RESIDUAL, syy * run - sxy * sxy, run * under, yy_scale)
+        if null := request.inference.null_slope * units[0] / units[1]:
+            excess = sxy * null.denominator - sxx * null.numerator
+            put(first + layout.EXCESS, excess, under, xy_scale / null.denominator)
+
+    xx_scale, xy_scale, yy_scale = _scales(units)[3:]
+    put(layout.WEIGHT, w, 1, units[2], 0.25)
+    put(layout.MEAN_X, x, w, units[0], 0.5)
+    put(layout.MEAN_Y, y, w, units[1], 0.5)
+    put_line(layout.CENTRED, centred[fits], w * xy - x * y, w * yy - y * y, w)
+    if request.through_origin:
+        put_line(layout.UNCENTRED, xx, xy, yy, 1)
+    else:
+        put(layout.INTERCEPT, xx * y - x * xy, centred[fits], units[1])
+    return block, fits[extreme]
+
+
+def _quotients(top: Array, bottom: Array | int) -> Array:
+    try:
+        return np.asarray(top / np.asarray(bottom, object), float)
+    except OverflowError:
+        return np.array(list(map(quotient, *np.broadcast_arrays(top, np.asarray(bottom, object)))))

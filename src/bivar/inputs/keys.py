@@ -1,0 +1,76 @@
+"""The columns whose values say which group a row is in."""
+
+from collections.abc import Iterable, Mapping, Sequence, Set
+from typing import Any
+
+import narwhals as nw
+
+from bivar.core.errors import BivarError, quoted
+from bivar.inputs.choose import find_column
+from bivar.inputs.column import Column
+from bivar.inputs.frames import native_series
+from bivar.inputs.table import Table
+
+
+def key_names(table: Table | None, by: Any) -> list[str]:
+    """The table's columns that `by` names; none where `by` is the labels themselves."""
+    if isinstance(by, str | int):
+        by = [by]
+        if table is None:
+            raise BivarError(
+                f"by is {quoted(by[0])}. To name a column, also pass data=; "
+                "otherwise give a label for each row."
+            )
+    if table is None or not isinstance(by, list | tuple):
+        return []
+    if not by or not all(isinstance(name, str | int) for name in by):
+        raise BivarError(
+            "With data=, by is a column's name, a list of names, or an array of labels."
+        )
+    return list(dict.fromkeys(find_column(table, name) for name in by))
+
+
+def key_columns(table: Table | None, by: Any) -> list[nw.Series[Any]]:
+    """The keys, from a name, a list of names, or a label for each row."""
+    if (names := key_names(table, by)) and table is not None:
+        return [in_backend(table.labels(name).alias(name), table.backend) for name in names]
+    if isinstance(by, Set | Mapping | bytes) or not isinstance(by, Iterable):
+        raise BivarError(f"by must name columns or give a label for each row, not {quoted(by)}.")
+    if hasattr(by, "columns") or getattr(by, "ndim", 1) != 1:
+        raise BivarError("by has several columns. Put them in data=, and give by their names.")
+    labels = native_series(by)
+    return [labels.alias("group" if labels.name in ("", None) else str(labels.name))]
+
+
+def require_rows(keys: Sequence[nw.Series[Any] | Column], rows: int) -> None:
+    """Refuse keys or times that are not as long as the data."""
+    for key in keys:
+        if len(key) != rows:
+            raise BivarError(
+                f"{quoted(key.name)} has {len(key):,} values but there are {rows:,} rows. "
+                "Give one for every row."
+            )
+
+
+def in_backend(labels: nw.Series[Any], backend: Any) -> nw.Series[Any]:
+    """A column as another library holds it."""
+    kind = nw.Implementation.from_backend(backend)
+    if labels.implementation is kind:
+        return labels
+    if kind.is_polars() and not labels.implementation.is_pandas():
+        return native_series(labels.to_polars()).alias(labels.name)
+    values = [None if gone else one for one, gone in zip(labels, labels.is_null(), strict=True)]
+    if kind.is_polars():  # By way of a list, since pandas can be there without Arrow.
+        return native_series(values).alias(labels.name)
+    return nw.new_series(labels.name, values, backend=backend)
+
+
+def joined_labels(parts: Sequence[nw.DataFrame[Any]]) -> list[nw.Series[Any]]:
+    """The keys of several parts, end to end. A key may be numbers in one and text in another."""
+    if parts[0].implementation.is_polars():
+        import polars
+
+        native = polars.concat([part.to_native() for part in parts], how="vertical_relaxed")
+        return list(nw.from_native(native.rechunk(), eager_only=True).iter_columns())
+    filled = [part for part in parts if len(part)] or parts[:1]
+    return list(nw.concat(filled).iter_columns())
