@@ -16,7 +16,7 @@ _ROOT_BITS = 256  # So that an intercept far from the data still has every digit
 
 
 def deming_line(rows: Rows, variance_ratio: Fraction) -> OtherLine:
-    """`variance_ratio` is the variance of y's error over that of x's. Errors are the jackknife's."""
+    """`variance_ratio` is the variance of y's error over that of x's."""
     line, moments = rows.line, rows.line.moments
     if (slope := _slope(moments, variance_ratio)) is None:
         raise BivarError(
@@ -25,11 +25,13 @@ def deming_line(rows: Rows, variance_ratio: Fraction) -> OtherLine:
         )
     intercept = moments.mean_y - slope * moments.mean_x
     errors = _jackknife(rows, slope, variance_ratio) if line.df else (math.nan, math.nan)
-    intervals = (
+    slopes, intercepts = (
         line.inference.interval(quotient(estimate), error, line.df) if error >= 0 else UNDEFINED
         for estimate, error in zip((slope, intercept), errors, strict=True)
     )
-    return OtherLine.of("deming", rows, slope, intercept, *intervals, quotient(variance_ratio))
+    return OtherLine.of(
+        "deming", rows, slope, intercept, slopes, intercepts, quotient(variance_ratio)
+    )
 
 
 def _slope(moments: Moments, ratio: Fraction) -> Fraction | None:

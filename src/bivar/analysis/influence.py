@@ -46,7 +46,7 @@ class Influence:
             squares = standardised**2
             studentised = standardised * np.sqrt((df - 1) / (df - squares))
             cooks = squares * leverage / slack / (n - df)
-        for at in np.flatnonzero((leverage > _NEARLY_ALL) | (squares > _NEARLY_ALL * df)):
+        for at in np.flatnonzero((leverage > _NEARLY_ALL) | (squares > _NEARLY_ALL * df)).tolist():
             leverage[at], slack[at], studentised[at], cooks[at] = _exactly(rows, at)
         return cls(rows, root_weights, x, errors, leverage, slack, studentised, cooks)
 
@@ -84,7 +84,7 @@ def exact_row(rows: Rows, position: int) -> tuple[Fraction, Fraction, Fraction]:
 
 def _exactly(rows: Rows, position: int) -> tuple[float, float, float, float]:
     line, moments = rows.line, rows.line.line
-    x, y, weight = exact_row(rows, int(position))
+    x, y, weight = exact_row(rows, position)
     level = 0 if line.through_origin else 1 / moments.weight
     leverage = weight * (level + (x - moments.mean_x) ** 2 / moments.sxx)
     slack = 1 - leverage

@@ -1,7 +1,4 @@
-"""The pairs that a permutation puts out of order: counted or picked, without listing them all.
-
-Both are a merge sort whose every level is one NumPy sort, so no compiler is needed.
-"""
+"""The pairs that a permutation puts out of order: any of them, without listing them all."""
 
 from collections.abc import Iterator
 
@@ -10,23 +7,12 @@ import numpy as np
 from bivar.core.arithmetic import Array
 
 
-def count_inversions(permutation: Array) -> int:
-    """The number of pairs in which the greater value comes first.
-
-    >>> count_inversions(np.array([2, 0, 3, 1]))
-    3
-    """
-    total = 0
-    for width, _, merged in _merges(permutation):
-        # Each value from a right half moves left by the number of values that it passes.
-        blocks = len(merged) // (2 * width)
-        started = blocks * width * (2 * blocks * width + width - 1) // 2
-        total += started - int(np.flatnonzero((merged & 1).astype(bool)).sum())
-    return total
-
-
 def pick_inversions(permutation: Array, picks: Array) -> tuple[Array, Array]:
-    """The two values of some inversions, by their ascending numbers in a fixed list of all."""
+    """The two values of some inversions, by their ascending numbers in a fixed list of all.
+
+    >>> [side.tolist() for side in pick_inversions(np.array([2, 0, 3, 1]), np.arange(3))]
+    [[2, 3, 2], [0, 1, 1]]
+    """
     greater, lesser, passed = [], [], 0
     for width, halves, merged in _merges(permutation):
         moved = np.flatnonzero((merged & 1).astype(bool))
@@ -44,11 +30,11 @@ def pick_inversions(permutation: Array, picks: Array) -> tuple[Array, Array]:
 
 
 def _merges(permutation: Array) -> Iterator[tuple[int, Array, Array]]:
-    """Each level's width, its sorted halves, and their merge. A value is doubled, and is odd in
-    the merge where it came from a right half."""
+    """Each level of a merge sort: its width, its sorted halves, and their merge. A value is
+    doubled, and is odd in the merge where it came from a right half."""
     n = len(permutation)
     levels = (n - 1).bit_length()
-    values = np.arange(0, 2 << levels, 2, np.int32 if levels < 30 else np.int64)
+    values = np.arange(0, 2 << levels, 2, dtype=np.int32 if levels < 30 else np.int64)
     values[:n] = 2 * permutation  # The padding beyond is in order, and so adds no inversion.
     for width in (1 << level for level in range(levels)):
         halves = values[: n + -n % (2 * width)]

@@ -144,8 +144,8 @@ class OtherLine(Shown, Record):
         ratio = Number(self.variance_ratio)
         return [
             (
-                f"Both variables are taken to have error, with the variance of {self.y_name}'s ",
-                (ratio, f" times that of {self.x_name}'s. The line depends on that ratio."),
+                "Both variables are taken to have error. The line depends on the ratio of the ",
+                (f"errors' variances, {self.y_name} to {self.x_name}, taken as ", ratio, "."),
             )
         ]
 

@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bivar.analysis.inversions import count_inversions, pick_inversions
-from bivar.core.arithmetic import Array
+from bivar.analysis.inversions import pick_inversions
+from bivar.analysis.ranks import inversions
+from bivar.core.arithmetic import Array, quotient
 from bivar.engines.threads import Outcome, Task, in_parallel
 from bivar.inputs.column import Column
 from bivar.inputs.pairs import Pairs
@@ -56,7 +57,7 @@ class PairSlopes:
 
     def intercepts(self, slope: Fraction, ranks: Sequence[int]) -> list[Fraction]:
         """The values of y − slope · x at these places, from 0, in ascending order."""
-        order = self._order_at(float(slope / self._unit))
+        order = self._order_at(quotient(slope, self._unit))
         return [y - slope * x for x, y in map(self._point, order[list(ranks)])]
 
     def _search(self, low: _Cut, high: _Cut, ranks: list[int]) -> dict[int, Fraction]:
@@ -91,15 +92,19 @@ class PairSlopes:
 
     def _cut(self, slope: float) -> _Cut:
         order = self._order_at(slope)
-        return _Cut(slope, order, count_inversions(order))
+        return _Cut(slope, order, int(inversions(order[None])[0]))
 
     def _order_at(self, slope: float) -> Array:
         """By y − slope · x, worked to twice a float's digits (Dekker's product, Knuth's sum)."""
-        (high, low), (x_high, x_low) = _halves(np.array(slope)), self._x_halves
-        product = slope * self.x
-        lost = high * x_high - product + high * x_low + low * x_high + low * x_low
-        rough, rest = _two_sum(self.y, -product)
-        return _order(*_two_sum(rough, rest - lost))
+        with np.errstate(all="ignore"):
+            (high, low), (x_high, x_low) = _halves(np.array(slope)), self._x_halves
+            product = slope * self.x
+            lost = high * x_high - product + high * x_low + low * x_high + low * x_low
+            rough, rest = _two_sum(self.y, -product)
+            key, remainder = _two_sum(rough, rest - lost)
+        overflowed = np.isnan(key)
+        key[overflowed] = rough[overflowed]
+        return _order(key, remainder)
 
     def _exactly(
         self, slopes: Array, ordered: Array, place: int, first: Array, second: Array
@@ -145,20 +150,22 @@ def _in_turn(work: Callable[[Task], Outcome], tasks: Sequence[Task]) -> list[Out
 
 
 def _scaled(column: Column) -> tuple[Array, Fraction]:
-    """Floats within ±1 whose differences, times a unit, are the column's. They are exact, unless
-    whole numbers span more than 2⁵³ of their common step."""
+    """Floats of about unit size whose differences, times a unit, are the column's. They are exact,
+    unless whole numbers lie more than 2⁵³ of their common step from their median."""
     values, unit = column.values[:], column.unit
-    if values.dtype.kind == "O":
-        values = values - np.sort(values)[len(values) // 2]
-        span = 1 << abs(values).max().bit_length()
-        return (values / span).astype(float), unit * span
     if values.dtype.kind != "f":
-        values = values.astype(np.uint64) - values.min().astype(np.uint64)  # It wraps rightly.
-        if values.max() > 2**53:
-            step = np.gcd.reduce(values)
-            values, unit = values // step, unit * int(step)
+        fits = (
+            values.dtype.kind != "O" and -(2**62) < int(values.min()) <= int(values.max()) < 2**62
+        )
+        values = values.astype(np.int64 if fits else object)
+        values = values - np.partition(values, len(values) // 2)[len(values) // 2]
+        step = max(int(np.gcd.reduce(values)), 1)
+        spare = 1 << max(int(abs(values).max() // step).bit_length() - 1000, 0)
+        values, unit = values // step / spare, unit * step * spare
     values = values.astype(float)
-    exponent = math.frexp(abs(values).max())[1]
+    # By the typical size, so that one gross value does not push the rest towards underflow.
+    sizes = np.sort(abs(values[values != 0])) if values.any() else np.ones(1)
+    exponent = max(math.frexp(sizes[len(sizes) // 2])[1], math.frexp(sizes[-1])[1] - 400)
     return np.ldexp(values, -exponent), unit * Fraction(2) ** exponent
 
 

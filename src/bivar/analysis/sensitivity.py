@@ -76,8 +76,8 @@ def sensitivity_of(rows: Rows, series: bool | None = None) -> Sensitivity:
 
     usual = by_error("least_squares", "Least squares", line.slope_se)
     if is_perfect(rows):
-        text = "The points lie on the line, so every method gives the same slope."
-        return Sensitivity([usual], float(inference.level), None, text, text)
+        same = "The points lie on the line, so every method gives the same slope."
+        return Sensitivity([usual], float(inference.level), None, same, same)
     influence = Influence.of(rows)
     others = [by_error("hc3", "Robust (HC3) errors", hc3_se(influence))]
     order = Order.of(rows, series)
@@ -172,9 +172,10 @@ def _verdict(
     least, most = (pick(answered, key=lambda one: one.slope) for pick in (min, max))
     every = "every method" if all(one.agrees for one in others) else "every method that can tell"
     low, high = usual.slope_interval
-    apart = max(high - low, abs(usual.slope) / 5) < 2 * (most.slope - least.slope)
-    sizes = (", though its size runs from ", _slope(least), " to ", _slope(most)) if apart else ""
-    return True, (f"Yes: {every} finds ", first, sizes, ".")
+    if most.slope - least.slope <= max((high - low) / 4, abs(usual.slope) / 5):
+        return True, (f"Yes: {every} finds ", first, ".")
+    sizes = ", but the estimates run from ", _slope(least), " to ", _slope(most)
+    return True, (f"Yes, though not the slope's size: {every} finds ", first, sizes, ".")
 
 
 def _phrase(estimate: Estimate) -> str:

@@ -55,7 +55,7 @@ def deming(
     distances least. The other arguments are those of `bivar.fit`.
 
     >>> round(deming([1, 2, 3, 4, 5], [2, 5, 4, 9, 10]).slope, 4)
-    2.2457
+    2.2454
     """
     _refuse_model_options("Deming", reading)
     if (ratio := exact_option(variance_ratio, "The variance ratio")) <= 0:

@@ -1,4 +1,4 @@
-"""Charts that judge a line: by its residuals, or beside another. The caller works out the figures."""
+"""Charts that judge a line: by its residuals, or beside another line."""
 
 from collections.abc import Mapping
 from fractions import Fraction

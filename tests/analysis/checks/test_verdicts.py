@@ -1,0 +1,240 @@
+import json
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.signal import lfilter
+
+import bivar
+from bivar.analysis.checks import checks_of
+from bivar.analysis.checks.plots import influence_chart, qq_chart
+from bivar.analysis.residuals import residual_columns
+from bivar.analysis.sensitivity import sensitivity_of
+
+X = np.linspace(1, 10, 100)
+
+
+def noise(n=100, seed=0):
+    return np.random.default_rng(seed).normal(size=n)
+
+
+def wandering(n=100, correlation=0.8, seed=0):
+    return lfilter([1], [1, -correlation], noise(n, seed))
+
+
+def checked(x, y, series=None, **options):
+    return checks_of(bivar.fit(x, y, **options).rows(), series)
+
+
+def flags(*arguments, **options):
+    return [check.name for check in checked(*arguments, **options).flagged]
+
+
+@pytest.mark.parametrize(
+    ("number", "expected"), [(1, []), (2, ["curved"]), (3, ["influential"]), (4, ["influential"])]
+)
+def test_anscombe(examples, number, expected):
+    assert flags(f"x{number}", f"y{number}", data=examples / "anscombe.csv") == expected
+
+
+def test_an_influential_row_is_named_with_the_line_without_it(examples):
+    check = checked("x3", "y3", data=examples / "anscombe.csv")["influential"]
+    assert check.rows == (4,)
+    assert "(13, 12.74) at line 4" in check.message
+    assert "y3 = 4.0056 + 0.34539 × x3" in check.message
+
+
+def test_rows_keep_their_numbers_past_a_gap():
+    y = X + noise()
+    y[3], y[90] = np.nan, 80
+    assert checked(X, y)["influential"].rows == (91,)
+
+
+@pytest.mark.parametrize("size", [40, 1e15, 1e300])
+@pytest.mark.parametrize("n", [20, 5000])
+def test_outliers_that_hide_each_other(n, size):
+    x = np.linspace(0, 1, n)
+    y = x + noise(n)
+    y[[2, 11, n - 2]] = size * np.sqrt(n)
+    checks = checked(x, y)
+    assert [check.name for check in checks.flagged] == ["influential"]
+    assert checks["influential"].rows == (3, 12, n - 1)
+
+
+def test_a_far_point_that_makes_the_correlation():
+    assert flags([*noise(20), 12], [*noise(20, 1), 12]) == ["influential"]
+
+
+def test_a_far_point_on_a_known_line_is_no_fault():
+    x = np.append(X, 200)
+    others = bivar.fit(X, X + noise())
+    assert flags(x, np.append(X + noise(), others.predict(200).y)) == []
+
+
+def test_gross_values_keep_their_digits_in_the_table():
+    x, y = np.arange(1.0, 9), np.array([1, 3, 2, 5, 4, 6, 8, 1e15])
+    others = bivar.fit(x[:-1], y[:-1])
+    t = (1e15 - others.fitted(8)) / others.fitted_se(8, 1)
+    assert residual_columns(bivar.fit(x, y).rows())["studentised"][-1] == pytest.approx(t, 1e-13)
+
+
+@pytest.mark.parametrize(
+    ("y", "expected"),
+    [
+        (X**2 + noise(), "curved"),
+        ((X - 5.5) ** 3 + noise(), "curved"),
+        (X**2, "curved"),
+        (X + X * noise(), "unequal_spread"),
+        (X + (0.2 + abs(X - 5.5)) * np.sign(noise()), "unequal_spread"),
+        (X + np.random.default_rng(1).exponential(size=100).clip(0, 3), "not_normal"),
+    ],
+)
+def test_each_fault_raises_its_own_flag(y, expected):
+    checks = checked(X, y)
+    assert checks.flagged[0].name == expected
+    assert checks[expected].next_step
+    assert checks[expected].p_value < 0.01
+
+
+def test_lack_of_fit_finds_what_no_polynomial_does():
+    x = np.repeat(np.arange(12), 4)
+    check = checked(x, x + 3 * (x % 2) + noise(48))["curved"]
+    assert check.flagged
+    assert "lack of fit" in check.message
+
+
+def test_copied_rows_are_no_replicates():
+    x, y = np.tile(X[:10], 2), np.tile(noise(10), 2)
+    assert "lack of fit" not in [test.name for test in checked(x, y)["curved"].tests]
+
+
+def test_the_right_weights_clear_the_spread():
+    assert flags(X, X + X * noise(), weights=X**-2) == []
+    assert "unequal_spread" in flags(X, X + noise(), weights=X**-2)
+
+
+def test_a_missed_origin_is_not_called_a_bend():
+    assert flags(X, 20 + X + noise(), through_origin=True) == ["off_origin"]
+    assert flags(X, X + noise(), through_origin=True) == []
+
+
+def test_what_is_a_series():
+    y = X + wandering()
+    assert checked(X, y)["serial"].verdict == "not checked"
+    assert flags(X, y, series=True) == ["serial"]
+    assert flags(np.arange(1901, 2001), y) == ["serial"]
+    assert "serial" not in flags(np.arange(1901, 2001), y, series=False)
+    assert flags("Year", "y", data={"Year": X, "y": y}) == ["serial"]
+    assert "serial" not in flags("km per year", "y", data={"km per year": X, "y": y})
+
+
+def test_dates_are_put_in_order():
+    days, y = np.datetime64("2020-01-01") + np.arange(100), X + wandering()
+    mixed = np.random.default_rng(0).permutation(100)
+    found = checked(days[mixed], y[mixed])["serial"]
+    assert found.flagged
+    assert found.statistic == pytest.approx(checked(days, y)["serial"].statistic)
+
+
+def test_sorting_by_y_makes_no_series():
+    x, y = noise(300), noise(300, 1)
+    assert flags(x[np.argsort(-y)], y[np.argsort(-y)]) == []
+
+
+def test_two_random_walks_are_caught_unasked():
+    assert "serial" in flags(noise(300).cumsum(), noise(300, 1).cumsum())
+
+
+def test_a_wandering_series_is_seldom_called_curved():
+    found = [flags(X, X + wandering(seed=seed), series=True) for seed in range(60)]
+    assert sum("curved" in names for names in found) <= 6
+
+
+@pytest.mark.parametrize(("n", "samples"), [(10, 300), (30, 300), (1000, 150)])
+def test_false_alarms(n, samples):
+    random = np.random.default_rng(n)
+    alarms = sum(bool(flags(*random.normal(size=(2, n)))) for _ in range(samples))
+    assert alarms <= samples / 10
+
+
+def test_significant_but_trivial_is_not_flagged():
+    n = 300_000
+    x = np.linspace(-1, 1, n)
+    errors = wandering(n, 0.05) * (1 + x / 20)
+    checks = checked(x, x + 0.1 * x**2 + errors + 0.02 * errors**2, series=True)
+    assert not checks.flagged
+    for name in ("curved", "unequal_spread", "serial", "not_normal"):
+        assert checks[name].verdict == "too small to matter"
+
+
+@pytest.mark.parametrize("y", [3 * X, 0.1 * X + 0.3, 1e9 + 0.1 * X, np.full(100, 0.1)])
+def test_rounding_error_is_no_pattern(y):
+    checks = checked(X, y, series=True)
+    assert {check.verdict for check in checks} == {"not checked", "enough to check"}
+    with pytest.raises(bivar.BivarError, match="no residuals"):
+        qq_chart(bivar.fit(X, y).rows())
+
+
+def test_too_few():
+    checks = checked([1, 2, 3, 4, 5], [2, 5, 4, 9, 10])
+    assert [check.name for check in checks.flagged] == ["too_few"]
+    assert not checks.cast_doubt
+
+
+def test_awkward_samples_give_no_error_or_warning():
+    random = np.random.default_rng(0)
+    for _ in range(400):
+        n = random.choice([2, 3, 4, 5, 6, 8, 11, 25])
+        x, y, weights = (random.integers(0, random.choice([2, 3, 50]), n) for _ in range(3))
+        x = x * random.choice([1, 1e-200, 1e200]) * random.choice([1, 1e30], n, p=[0.97, 0.03])
+        y = y * random.choice([1, 1e-100, 1e100]) * random.choice([1, 1e30], n, p=[0.97, 0.03])
+        options = {"weights": weights + 1 if random.random() < 0.3 else None}
+        try:
+            rows = bivar.fit(x, y, through_origin=random.random() < 0.3, **options).rows()
+        except bivar.BivarError:
+            continue
+        series = [None, True][random.integers(2)]
+        for result in (checks_of(rows, series), sensitivity_of(rows, series)):
+            json.dumps(result.to_dict(), allow_nan=False)
+            assert "nan" not in repr(result)
+        assert residual_columns(rows)["leverage"].sum() == pytest.approx(n - rows.line.df)
+
+
+def test_a_sample_says_what_it_could_not_check():
+    x = np.linspace(1, 10, 4000)
+    rows = bivar.fit(x, x**2 + noise(4000)).rows()
+    sample = replace(rows, pairs=rows.pairs.take(slice(None, None, 8)))
+    checks = checks_of(sample, series=True)
+    assert [check.name for check in checks.flagged] == ["curved"]
+    assert checks["influential"].verdict == checks["serial"].verdict == "not checked"
+    assert "a sample of 500 rows of 4,000" in bivar.Document(checks.blocks()).text()
+    whole, part = (sensitivity_of(one).estimates[1].slope_interval for one in (rows, sample))
+    assert part.high - part.low == pytest.approx(whole.high - whole.low, rel=0.1)
+
+
+def test_nothing_flagged_prints_nothing_by_default():
+    checks = checked(X, X + noise())
+    assert checks.blocks() == []
+    assert "No evidence of a bend" in repr(checks)
+    assert checks[0] is checks["curved"]
+
+
+def test_plots(examples):
+    rows = bivar.fit("x3", "y3", data=examples / "anscombe.csv").rows()
+    assert "line 4" in influence_chart(rows).svg()
+    points = list(qq_chart(rows).spec["datasets"].values())[-1]
+    assert points[-1]["y"] == pytest.approx(2.99999, abs=1e-5)  # R's rstandard.
+    long = bivar.fit(noise(50_000), noise(50_000, 1)).rows()
+    assert max(map(len, qq_chart(long).spec["datasets"].values())) < 1000
+
+
+def test_small_input_loads_nothing_heavy(examples):
+    code = (
+        "import sys, bivar; from bivar.analysis import checks, sensitivity;"
+        f"rows = bivar.fit('x3', 'y3', data={str(examples / 'anscombe.csv')!r}).rows();"
+        "checks.checks_of(rows), sensitivity.sensitivity_of(rows);"
+        "print({'numba', 'scipy.stats', 'polars'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
