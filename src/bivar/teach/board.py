@@ -96,11 +96,11 @@ class Board:
         self.work(*step.inputs)
         self.carried.setdefault(step.target, self._write(step))
 
-    def check(self, left: Math, expression: Expression, title: Text) -> None:
+    def check(self, left: Math, expression: Expression, title: Text, formula: bool = True) -> None:
         """Write a calculation from the exact values, on which nothing else is built."""
         values = {name: self.values[name] for name in expression.names}
         sides = self._sides(expression, values, self.style.digits, None)[0]
-        self._put(title, Formula([left, *sides]))
+        self._put(title, Formula([left, *(sides if formula else sides[1:])]))
 
     def stated(self, name: str) -> Statement:
         """A quantity and its exact value, to stand in a sentence."""

@@ -34,7 +34,7 @@ def constant_y(board: Board) -> bool:
 
 def correlation(board: Board) -> None:
     """r, and its strength in words."""
-    board.work("syy") if constant_y(board) else board.work("r")
+    board.work("syy" if constant_y(board) else "r")
     if board.knows("r"):
         r = float(board.values["r"])
         caution = " That rules out only a straight line, and not a curve." if abs(r) < 0.3 else ""
@@ -77,10 +77,12 @@ def slope_test(board: Board) -> None:
     inference, symbols = board.model.inference, board.symbols
     slope, null = symbols["true_slope"], Constant(Fraction(inference.null_slope))
     sign = {"two-sided": "≠", "less": "<", "greater": ">"}[inference.alternative]
+    same_as_r = not (inference.null_slope or board.model.through_origin)
     board.say(
         ("With ", slope, " the slope in the population, test "),
         (_H0, ": ", Statement((slope, Side("=", null))), " against "),
         (_H1, ": ", Statement((slope, Side(sign, null))), ", at ", board.stated("alpha"), "."),
+        " It is also the test of a correlation of 0." * same_as_r,
     )
     critical = "critical_t" if sign == "≠" else "one_sided_t"
     board.work("t", critical, "p_value")

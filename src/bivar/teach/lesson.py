@@ -114,8 +114,7 @@ class Lesson:
         if "slope" not in board.carried:
             self.equation()
         board.say("The regression of x on y is a second line, and not the first one rearranged.")
-        swapped = Line.of(line.sums.swapped(), line.y, line.x, line.inference, line.through_origin)
-        board.equation(wording.equation_digits(swapped), x_on_y=True)
+        board.equation(wording.equation_digits(line.swapped()), x_on_y=True)
         if line.through_origin:
             board.say("Both lines pass through the origin, so they meet there.")
         else:

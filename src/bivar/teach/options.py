@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice
 from typing import Any, TypedDict
 
 from bivar.core.errors import BivarError, quoted, require_choice
 from bivar.core.inference import Inference
 from bivar.core.line import DIVISORS
+from bivar.inputs.exact_numbers import is_many
 from bivar.show.numbers import DEFAULT_DIGITS, MAX_DIGITS
 
 PARTS = {
@@ -91,10 +93,7 @@ def listed(option: str, value: Any) -> list[Any]:
     """An option that may be absent, one value, or several."""
     if value is None:
         return []
-    several = isinstance(value, Iterable) and not isinstance(value, str | bytes)
-    values = []
-    for one in value if several and getattr(value, "ndim", 1) else [value]:
-        values.append(one)
-        if len(values) > MAX_REPEATS:
-            raise BivarError(f"{option} has over {MAX_REPEATS} values. Give fewer at a time.")
+    values = list(islice(value, MAX_REPEATS + 1)) if is_many(value) else [value]
+    if len(values) > MAX_REPEATS:
+        raise BivarError(f"{option} has over {MAX_REPEATS} values. Give fewer at a time.")
     return values

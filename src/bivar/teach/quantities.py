@@ -64,7 +64,7 @@ def quantities(model: Model, notation: str = "a+bx") -> dict[str, Quantity]:
         _quantity("regression_ss", "regression sum of squares", "SSR", least=0),
         _quantity("residual_ss", "residual sum of squares", "SSE", least=0),
         _quantity("residual_sd", "residual standard deviation", "s", least=0),
-        _quantity("slope_se", "slope's standard error", f"SE({b})", rf"\mathrm{{SE}}({b})", 0),
+        _quantity("slope_se", "standard error of the slope", f"SE({b})", rf"\mathrm{{SE}}({b})", 0),
         _quantity(
             "intercept_se", "intercept's standard error", f"SE({a})", rf"\mathrm{{SE}}({a})", 0
         ),

@@ -150,6 +150,9 @@ def _describing(model: Model, letters: str) -> Iterator[Row]:
                 (v.intercept_x_on_y + v.slope_x_on_y * v.intercept) / (1 - both),
                 meeting,
             ),
+            ("sd_y/slope", v.slope * v.sd_x / v.r, f"The SD of {y}, from the slope and r"),
+            ("sd_x/slope", v.slope_x_on_y * v.sd_y / v.r, f"The SD of {x}, from its slope and r"),
+            ("covariance/r", v.r * v.sd_x * v.sd_y, "The covariance"),
             ("mean_y/line", v.intercept + v.slope * v.mean_x, "The line passes through the means"),
         ]
     for name, expression, title in rows:
@@ -234,6 +237,8 @@ def _inference(model: Model) -> Iterator[Row]:
         yield "f/t", SQUARE(q.t), "The F statistic"
         yield "r/t", q.t / ROOT(SQUARE(q.t) + q.df), "The correlation, from t"
     yield "p_value", tails[inference.alternative], "The p-value"
+    if inference.alternative == "two-sided" and not inference.null_slope:
+        yield "p_value/f", 2 * _ABOVE(q.df, ROOT(q.f)), "The p-value, since |t| is the root of F"
     yield "critical_t", _QUANTILE(q.alpha / 2, q.df), "The critical value, with α/2 in each tail"
     yield "one_sided_t", _QUANTILE(q.alpha, q.df), "The critical value, with α in one tail"
     yield "slope_margin", q.critical_t * q.slope_se, "The margin of error"

@@ -1,0 +1,201 @@
+"""A problem without raw data: its lines read, its sums corrected, and all that follows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from bivar.core.errors import BivarError, quoted
+from bivar.core.reals import Real
+from bivar.core.records import Notice
+from bivar.show.numbers import Number, write
+from bivar.teach.chaining import reachable
+from bivar.teach.corrections import Corrections
+from bivar.teach.deduction import Deduction, solver_relations
+from bivar.teach.equations import Equation
+from bivar.teach.givens import Given
+from bivar.teach.options import Model
+from bivar.teach.quantities import SUMS
+from bivar.teach.writing import WHOLE_DIGITS
+
+# What a problem asks for, and what it usually gives, each in order of how often.
+_WANTED = (
+    "slope", "intercept", "r", "slope_x_on_y", "intercept_x_on_y", "mean_x", "mean_y", "sd_x",
+    "sd_y", "covariance", "p_value", "slope_se",
+)  # fmt: skip
+_USUAL = (
+    "n",
+    *SUMS,
+    "mean_x",
+    "mean_y",
+    "sd_x",
+    "sd_y",
+    "r",
+    "sxx",
+    "syy",
+    "sxy",
+    "slope",
+    "slope_x_on_y",
+)
+_MOST_WAYS = 3
+_WARNINGS = {
+    "constant_y": "y is constant, so r is undefined. Some courses write 0.",
+    "two_points": "A line passes through any two points, so there is no test and no interval.",
+    "perfect_fit": "The points lie exactly on the line, so t and F have no finite value.",
+}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Which variable each equation predicts, and why."""
+
+    equations: Sequence[Equation] = ()
+    subjects: str = ""
+    ruled_out: str = ""  # Why the other way round is impossible, if it is.
+    doubt: str = ""  # What the user must know about the choice, if anything.
+
+
+@dataclass(frozen=True)
+class Solved:
+    """`first` is from the givens as they stand, and `final` after any corrections."""
+
+    givens: Mapping[str, Given]
+    reading: Reading
+    corrections: Corrections
+    first: Deduction
+    final: Deduction
+
+    @property
+    def values(self) -> Mapping[str, Real]:
+        """Every quantity that follows."""
+        return self.final.working.values
+
+    @property
+    def notices(self) -> list[Notice]:
+        """What a reader must know: a doubtful reading, a reconciled value, an undefined one."""
+        zero = {name for name, value in self.values.items() if not value.sign}
+        applies = {
+            "constant_y": bool(zero & {"syy", "var_y"}),
+            "two_points": "df" in zero,
+            "perfect_fit": "df" in self.values.keys() - zero
+            and self.values.get("r_squared") == Real.of(1),
+        }
+        return [
+            *[Notice("line_reading", self.reading.doubt)] * bool(self.reading.doubt),
+            *dict.fromkeys([*self.first.notices, *self.final.notices]),
+            *(Notice(code, _WARNINGS[code]) for code, holds in applies.items() if holds),
+        ]
+
+    @property
+    def needs(self) -> dict[str, list[tuple[str, ...]]]:
+        """For each usual quantity that is open, sets of further givens of which any would do."""
+        table, known = solver_relations(self.final.model), [*self.values]
+        settled = reachable(table, known)  # Whatever is here without a value is undefined.
+        offers = [name for name in _USUAL if name not in settled]
+        gains = {name: reachable(table, [*settled, name]) for name in offers}
+        needs = {}
+        for wanted in (name for name in _WANTED if name not in settled):
+            others = [name for name in offers if name != wanted]
+            ways: list[tuple[str, ...]] = [(name,) for name in others if wanted in gains[name]]
+            if not ways:
+                # Leave out all that can be spared, starting with what is least like the givens.
+                summed = any(name in self.givens for name in SUMS)
+                for name in sorted(reversed(others), key=lambda name: (name in SUMS) == summed):
+                    rest = [other for other in others if other != name]
+                    others = rest if wanted in reachable(table, [*settled, *rest]) else others
+                ways = [tuple(others)]
+            needs[wanted] = ways[:_MOST_WAYS]
+        return needs
+
+
+def solved(
+    model: Model,
+    givens: Mapping[str, Given],
+    equations: Sequence[Equation] = (),
+    corrections: Corrections | None = None,
+) -> Solved:
+    """Solve a problem, or say why it has no solution."""
+    reading, first = _read(model, givens, equations)
+    final = _corrected(first, corrections) if corrections else first
+    return Solved(givens, reading, corrections or Corrections(), first, final)
+
+
+def _read(
+    model: Model, givens: Mapping[str, Given], equations: Sequence[Equation]
+) -> tuple[Reading, Deduction]:
+    """Try the equations each way round, and keep the way that is possible."""
+    if not equations:
+        return Reading(), Deduction(model, dict(givens))
+    if len(equations) > 2:
+        raise BivarError(f"There are two regression lines, and {len(equations)} were given.")
+    first, last = equations[0].subject, equations[-1].subject
+    ways = ["yx", "xy"] if first == "y" or (first is None and last != "y") else ["xy", "yx"]
+    as_written = [one.subject for one in equations] == list(ways[0][: len(equations)])
+    if as_written and len(equations) == 1:
+        del ways[1]
+    possible, faults = {}, {}
+    for way in ways:
+        try:
+            possible[way] = Deduction(model, _with_lines(givens, equations, way))
+        except BivarError as fault:
+            faults[way] = fault
+    if not possible:
+        raise faults[min(ways, key=lambda way: slope_product(equations, way) > 1)]
+    way = next(iter(possible))
+    reading = Reading(equations, way[: len(equations)])
+    if faults:
+        other, fault = faults.popitem()
+        product = slope_product(equations, other)
+        reason = str(fault).removesuffix(" Check them against the problem.")
+        reading = replace(reading, ruled_out="" if product > 1 else reason)
+        if as_written and other == ways[0]:
+            doubt = (
+                "As they are written the lines are impossible, so each is read the other way round."
+            )
+            reading = replace(reading, doubt=doubt)
+    elif len(possible) == 2 and not as_written:
+        doubt = (
+            f"Both readings of {quoted(equations[0].text)} are possible. It is taken as {way[0]} on "
+            f'{way[1]}; for the other, write it as "{way[1]} = …".'
+        )
+        reading = replace(reading, doubt=doubt)
+    return reading, possible[way]
+
+
+def slope_product(equations: Sequence[Equation], way: str) -> Fraction:
+    """r², if two equations are read this way round; 0 where there is no such product."""
+    if len(equations) < 2:
+        return Fraction(0)
+    y_on_x, x_on_y = (equations[way.index(subject)].terms for subject in "yx")
+    bottom = y_on_x[1] * x_on_y[0]
+    return y_on_x[0] * x_on_y[1] / bottom if bottom else Fraction(0)
+
+
+def _with_lines(
+    givens: Mapping[str, Given], equations: Sequence[Equation], way: str
+) -> dict[str, Given]:
+    merged = dict(givens)
+    for equation, subject in zip(equations, way, strict=False):
+        for name, read in equation.read_as(subject).items():
+            other = merged.get(name, read)
+            if abs(other.value.near - read.value.near) > other.slack + read.slack:
+                raise BivarError(f"{other.label} contradicts {read.label}. Correct one of them.")
+            merged[name] = min(read, other, key=lambda given: given.slack)
+    return merged
+
+
+def _corrected(first: Deduction, corrections: Corrections) -> Deduction:
+    """Start again from the corrected sums: nothing else survives a change in the data."""
+    old = first.working.values
+    if not any(name in old for name in SUMS):
+        raise BivarError(
+            "Correcting a pair needs the sums, and these givens fix none of them. Give n with the "
+            "sums, or with the means, the standard deviations and r."
+        )
+    givens = {
+        name: one for name, one in first.givens.items() if name.startswith(("origin", "scale"))
+    }
+    for name in filter(old.get, ("n", *SUMS)):
+        value = corrections.corrected(name).evaluate(old)
+        label = f"the corrected {name} = {write(Number(value.near, WHOLE_DIGITS))}"
+        givens[name] = Given(value, label)
+    return Deduction(first.model, givens)
