@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from bivar.analysis.checks.plots import influence_chart, qq_chart
 from bivar.analysis.rows import Rows
 from bivar.core.errors import require_choice
 from bivar.show.charts import lines
@@ -16,6 +17,8 @@ _OF_ROWS: dict[str, Callable[[Rows], Chart]] = {
     "squares": lines.residual_squares,
     "both_lines": lambda rows: lines.both_lines(rows, rows.line.swapped()),
     "residuals": lines.residuals_against_fitted,
+    "qq": qq_chart,
+    "influence": influence_chart,
 }
 KINDS = ("scatter", *_OF_ROWS, "deviation", "guide")
 

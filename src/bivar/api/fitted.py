@@ -4,12 +4,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, time, timedelta
 from fractions import Fraction
-from typing import Any, overload
+from typing import Any, Unpack, overload
 
+from bivar.analysis.checks import Checks, checks_of
+from bivar.analysis.inverse import InversePrediction, inverse_prediction
 from bivar.analysis.residuals import residual_columns
 from bivar.analysis.rows import Rows
+from bivar.analysis.sensitivity import Sensitivity, sensitivity_of
 from bivar.api.figures import figure
 from bivar.api.origin import Origin
+from bivar.api.report import doubts, report
 from bivar.api.settings import new_weight
 from bivar.core.line import Line
 from bivar.core.records import Prediction
@@ -19,6 +23,8 @@ from bivar.show.blocks import Block
 from bivar.show.charts.chart import Chart
 from bivar.show.document import Document, Shown
 from bivar.show.numbers import DEFAULT_DIGITS
+from bivar.teach import steps as worked
+from bivar.teach.options import StepOptions
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,6 +47,10 @@ class Fit(Line, Shown):
         predicted = [self.prediction(place, weight) for place in self._places(x)]
         return predicted if is_many(x) else predicted[0]
 
+    def inverse_predict(self, y: Any, *, weight: Any = None) -> InversePrediction:
+        """The x that gave a reading of y, or several readings of one sample: a calibration."""
+        return inverse_prediction(self, y, weight)
+
     def x_on_y(self) -> "Fit":
         """The regression of x on y: a second line, and not this one rearranged."""
         return Fit(**vars(self.swapped()), origin=self.origin.swapped())
@@ -50,6 +60,45 @@ class Fit(Line, Shown):
         from bivar.inputs.frames import frame_of
 
         return frame_of(residual_columns(self.rows(whole=True)), self.origin.backend)
+
+    def checks(self, *, series: bool | None = None) -> Checks:
+        """Whether a straight line is right. `series` says whether the rows are in time order."""
+        return checks_of(self.rows(), series)
+
+    def sensitivity(self, *, series: bool | None = None) -> Sensitivity:
+        """Whether the conclusion survives methods that each drop one assumption."""
+        return sensitivity_of(self.rows(), series)
+
+    def steps(self, **options: Unpack[StepOptions]) -> Document:
+        """The worked solution: each step as its formula, the numbers put in, and the result."""
+        working = worked.steps(self, self._any_rows(), **options)
+        return self._document(working, options.get("digits") or DEFAULT_DIGITS)
+
+    def report(
+        self,
+        *,
+        checks: bool = True,
+        series: bool | None = None,
+        steps: bool = True,
+        more: Sequence[Block] = (),
+        **options: Unpack[StepOptions],
+    ) -> Document:
+        """Summary, figures, checks, tables and working. `options` are those of `steps`.
+
+        `more` are further blocks, such as those of another result's summary.
+        """
+        rows, findings = self._any_rows(), list(more)
+        if checks and rows:
+            found = checks_of(rows, series)
+            sensitivity = doubts(rows, found, series)
+            findings += [
+                *found.blocks(everything=True),
+                *(sensitivity.blocks() if sensitivity else []),
+            ]
+        working = worked.steps(self, rows, **options) if steps else []
+        places = self._places(() if options.get("predict") is None else options["predict"])
+        blocks = report(self, self.origin, rows, places, findings, working)
+        return self._document(blocks, options.get("digits") or DEFAULT_DIGITS)
 
     def summary(self) -> Document:
         """The equation, what it means, the coefficients and the test."""
@@ -80,6 +129,9 @@ class Fit(Line, Shown):
             "left_out": list(map(int, left_out)),
             "read_as": self.origin.reading,
         }
+
+    def _any_rows(self) -> Rows | None:
+        return None if self.origin.pairs is None else self.rows()
 
     def _document(self, blocks: Sequence[Block], digits: int = DEFAULT_DIGITS) -> Document:
         return Document(blocks, digits, self.origin.files)

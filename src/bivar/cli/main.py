@@ -8,6 +8,7 @@ import typer
 
 import bivar
 from bivar.cli.app import app as serve
+from bivar.cli.corr import corr
 from bivar.cli.fit import fit
 from bivar.show.escaping import printable
 
@@ -17,7 +18,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (fit,):
+for command in (fit, corr):
     app.command(no_args_is_help=True)(command)
 app.command("app")(serve)
 

@@ -31,8 +31,16 @@ Alternative = Annotated[str, option(MODEL, "The test's side.", metavar="two-side
 Divisor = Annotated[str, option(MODEL, "Of variances and the covariance.", metavar="n-1|n")]
 Predict = Annotated[list[str] | None, option(MODEL, "Predict y here. Repeatable.", metavar="X")]
 
+Notation = Annotated[str | None, option(WORKING, "The line's letters.", metavar="a+bx|b+mx|b0+b1x")]
+Carry = Annotated[int | None, option(WORKING, "Carry so many digits, as a book does.", metavar="N")]
+OriginX = Annotated[str | None, option(WORKING, "Coding: u = (x − this) / scale.", metavar="P")]
+ScaleX = Annotated[str | None, option(WORKING, "Coding: the unit of u.", metavar="H")]
+OriginY = Annotated[str | None, option(WORKING, "Coding: v = (y − this) / scale.", metavar="Q")]
+ScaleY = Annotated[str | None, option(WORKING, "Coding: the unit of v.", metavar="K")]
+
 Format = Annotated[
-    str | None, option(OUTPUT, "text, json, csv, markdown, html or latex.", metavar="FORMAT")
+    str | None,
+    option(OUTPUT, "text, json, csv, parquet, markdown, html or latex.", metavar="FORMAT"),
 ]
 Output = Annotated[
     Path | None,

@@ -6,14 +6,17 @@ import shutil
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from bivar.core.errors import BivarError, quoted, require_choice
 from bivar.core.records import json_value
 from bivar.show import document
-from bivar.show.blocks import Block
+from bivar.show.blocks import Block, Figure
+from bivar.show.charts.chart import Chart, chart_format
 from bivar.show.document import Document
+from bivar.show.numbers import require_digits
 from bivar.show.renderers.text import WIDTH
 from bivar.show.saving import require_writable, save
 
@@ -28,12 +31,18 @@ class Destination:
     path: Path | None
     digits: int
     inputs: Sequence[str]
+    plot: Path | None = None
 
     @classmethod
     def of(
-        cls, format: str | None, path: Path | None, digits: int, *inputs: str | None
+        cls,
+        format: str | None,
+        path: Path | None,
+        digits: int,
+        *inputs: str | None,
+        plot: Path | None = None,
     ) -> "Destination":
-        """From --format, -o and --digits, and the files that must not be overwritten."""
+        """From --format, -o, --digits and --plot, and the files that must not be overwritten."""
         read = [_STANDARD_INPUT if name == "-" else name for name in inputs if name]
         if path is not None:
             require_writable(path, read)
@@ -43,8 +52,13 @@ class Destination:
                     f"{', '.join(FORMAT_OF)}, or add --format."
                 )
         require_choice("--format", format or "text", dict.fromkeys(FORMAT_OF.values()))
-        Document([], digits)
-        return cls(format or "text", path, digits, read)
+        require_digits(digits)
+        if plot is not None:
+            chart_format(plot)
+            require_writable(plot, read)
+            if path and plot.resolve() == path.resolve():
+                raise BivarError("--plot and -o name the same file. Give each its own.")
+        return cls(format or "text", path, digits, read, plot)
 
     @property
     def is_terminal(self) -> bool:
@@ -54,11 +68,36 @@ class Destination:
     def write(self, blocks: Callable[[], Sequence[Block]], values: Callable[[], Any]) -> None:
         """A result as a document, or as JSON. Only the one that is wanted is made."""
         if self.format == "json":
-            self.write_text(json.dumps(json_value(values()), indent=2, allow_nan=False))
+            self.write_json(values())
         elif self.format in document.FORMATS:
             self.write_document(blocks())
         else:
             raise BivarError(f"This result is no table, so it has no {self.format} form. Try json.")
+
+    def show(
+        self, summary: Callable[[], Document], values: Callable[[], Any], chart: Callable[[], Chart]
+    ) -> None:
+        """A result and its --plot. In the formats that hold figures, the chart follows the text."""
+        chart = cache(chart)
+
+        def blocks() -> list[Block]:
+            figures = (
+                [] if self.format == "text" else [Figure(chart(), chart().spec["description"])]
+            )
+            return [*summary().blocks, *figures]
+
+        if self.format in ("json", *document.FORMATS):
+            self.draw(chart)
+        self.write(blocks, values)
+
+    def draw(self, chart: Callable[[], Chart]) -> None:
+        """The chart, if --plot asks for one."""
+        if self.plot is not None:
+            chart().save(self.plot)
+
+    def write_json(self, values: Any) -> None:
+        """Results as JSON, with null for what is undefined."""
+        self.write_text(json.dumps(json_value(values), indent=2, allow_nan=False))
 
     def write_document(self, blocks: Sequence[Block]) -> None:
         """Blocks in the chosen format."""

@@ -1,6 +1,8 @@
 """The command's data: a file, standard input, or typed lists."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from bivar.core.errors import BivarError
@@ -23,3 +25,26 @@ def source_table(file: str | None, xs: str | None, ys: str | None, options: Read
         )
     columns: dict[str, Any] = {"x": read_list(xs, "x", options), "y": read_list(ys, "y", options)}
     return DictTable(columns)
+
+
+@contextmanager
+def watched(table: Table) -> Iterator[None]:
+    """Show a terminal how far each pass over a large file has come."""
+    if not (table.large and sys.stderr.isatty()):
+        yield
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task = bar.add_task("Reading", total=1)
+
+    def advance(share: float) -> None:
+        bar.update(task, completed=share)
+        (bar.start if share < 1 else bar.stop)()  # It is gone before any result is printed.
+
+    table.progress = advance
+    try:
+        yield
+    finally:
+        bar.stop()

@@ -22,21 +22,28 @@ _SLICE_ROWS = 2**17
 
 
 def write_table(
-    destination: Destination, frame: Any, before: Sequence[Block] = (), after: Sequence[Block] = ()
+    destination: Destination,
+    frame: Any,
+    before: Sequence[Block] = (),
+    after: Sequence[Block] = (),
+    key: str = "",
 ) -> None:
     """Write a frame. The blocks stand around it in a document; the data formats have rows alone.
 
-    Columns NAME_low and NAME_high are one interval, NAME, in JSON and in a document.
+    Columns NAME_low and NAME_high are one interval, NAME, in JSON and in a document. With a
+    `key`, JSON is an object with the rows under that key, and not a bare list.
     """
     import narwhals as nw
 
     table = nw.from_native(frame, eager_only=True).to_polars()
     if write := _WRITERS.get(destination.format):
         with _opened(destination) as stream:
+            wrapped = key and destination.format == "json"
+            stream.write(f'{{"{key}": '.encode() if wrapped else b"")
             write(table, stream)
+            stream.write(b"}\n" if wrapped else b"")
     else:
-        most = SHOWN_ROWS if destination.path is None else SAVED_ROWS
-        destination.write_document([*before, *_blocks(table, most), *after])
+        destination.write_document([*before, *table_blocks(destination, table), *after])
 
 
 @contextmanager
@@ -117,7 +124,10 @@ def _with_intervals(table: "pl.DataFrame") -> "pl.DataFrame":
     return table.select(columns.values())
 
 
-def _blocks(table: "pl.DataFrame", most: int) -> list[Block]:
+def table_blocks(destination: Destination, table: "pl.DataFrame") -> list[Block]:
+    """A frame as a document's table, cut to its ends where it is long."""
+    most = SHOWN_ROWS if destination.path is None else SAVED_ROWS
+
     def rows(part: "pl.DataFrame") -> list[list[Text]]:
         joined = _with_intervals(part)
         return [list(map(_cell, joined.columns, row)) for row in joined.iter_rows()]

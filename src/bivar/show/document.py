@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bivar.core.errors import BivarError, quoted, require_choice
 from bivar.show.blocks import Block, Figure, Heading
-from bivar.show.numbers import DEFAULT_DIGITS, MAX_DIGITS
+from bivar.show.numbers import DEFAULT_DIGITS, require_digits
 from bivar.show.renderers import html, latex, markdown, text
 from bivar.show.saving import FilePath, require_writable, save
 
@@ -25,8 +25,7 @@ class Document:
     inputs: Sequence[str] = ()  # The files it came from, which `save` will not overwrite.
 
     def __post_init__(self) -> None:
-        if not isinstance(self.digits, int) or not 1 <= self.digits <= MAX_DIGITS:
-            raise BivarError(f"digits is {self.digits}; give a whole number, 1 to {MAX_DIGITS}.")
+        require_digits(self.digits)
 
     def text(self, width: int = text.WIDTH, colour: bool = False) -> str:
         """Plain text, without figures."""

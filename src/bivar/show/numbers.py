@@ -6,6 +6,8 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from typing import Literal
 
+from bivar.core.errors import BivarError, quoted
+
 DEFAULT_DIGITS = 4
 MAX_DIGITS = 60
 _SMALLEST_P = 1e-300  # Below this a float no longer holds the tail.
@@ -40,6 +42,12 @@ class Written:
     def __str__(self) -> str:
         power = "" if self.exponent is None else f"e{self.exponent}"
         return f"{self.relation}{self.mantissa}{power}{self.suffix}"
+
+
+def require_digits(digits: object, option: str = "digits") -> None:
+    """Refuse a number of digits that cannot be shown."""
+    if type(digits) is not int or not 1 <= digits <= MAX_DIGITS:
+        raise BivarError(f"{option} is {quoted(digits)}; give a whole number, 1 to {MAX_DIGITS}.")
 
 
 def write(number: Number, digits: int = DEFAULT_DIGITS) -> Written:

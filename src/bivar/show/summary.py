@@ -163,6 +163,16 @@ def predictions(
     return [heading, Table(header, rows), Sentence(caution, "warning"), *weights]
 
 
+def tables(line: Line) -> list[Block]:
+    """The descriptive statistics and the analysis of variance, under their headings."""
+    return [
+        Heading("Descriptive statistics"),
+        *descriptives(line),
+        Heading("Analysis of variance"),
+        *anova(line),
+    ]
+
+
 def descriptives(line: Line) -> list[Block]:
     """Means, spreads and sums of squares."""
     variables = (

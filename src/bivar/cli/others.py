@@ -1,0 +1,118 @@
+"""`bivar fit` for windows, groups, curves, and lines that are not least squares."""
+
+from typing import Any
+
+import bivar
+from bivar.api.compare_groups import MOST_GROUPS, TooManyGroupsError
+from bivar.api.many import BRIEF
+from bivar.cli.line import fitted
+from bivar.cli.output import Destination
+from bivar.cli.request import Request
+from bivar.cli.tables import table_blocks, write_table
+from bivar.core.errors import require_choice
+from bivar.core.forms import FORMS
+from bivar.inputs.table import Table
+from bivar.show.blocks import Heading, Sentence
+from bivar.show.document import FORMATS
+
+_MANY = {
+    "by",
+    "min_n",
+    "statistics",
+    "weights",
+    "through_origin",
+    "alternative",
+    "null_slope",
+    "divisor",
+}
+_COMPARED = {"by", "weights", "plot"}
+_CURVES = {"form", "weights", "leave_out", "x_on_y", "plot"}
+
+
+def windows(request: Request, table: Table, destination: Destination) -> None:
+    """A row for each row of the input."""
+    request.allow_only({*_MANY, "window", "time"}, "--window")
+    keywords = _many(request, table, destination)
+    write_table(
+        destination, bivar.fit_rolling(window=request.window, time=request.time, **keywords)
+    )
+
+
+def groups(request: Request, table: Table, destination: Destination) -> None:
+    """The groups compared, where there are few enough; else, or for a table, a row for each."""
+    request.allow_only({*_MANY, "plot"}, "--by")
+    as_table = destination.format in ("csv", "parquet") or (_MANY - _COMPARED) & {*request.given}
+    notes = []
+    if request.plot or not as_table:
+        request.allow_only(_COMPARED, "--by and --plot")
+        try:
+            compared = bivar.compare_groups(
+                **request.columns(table), by=request.by, weights=request.weights
+            )
+        except TooManyGroupsError:
+            if request.plot:
+                raise
+            notes = [
+                Sentence(f"With over {MOST_GROUPS} groups, their slopes are not compared.", "note")
+            ]
+        else:
+            if not as_table:
+                destination.show(compared.summary, compared.to_dict, compared.plot)
+                return
+            destination.draw(compared.plot)
+    frame = bivar.fit_groups(**_many(request, table, destination))
+    write_table(destination, frame, after=notes, key="groups")
+
+
+def curve(request: Request, table: Table, destination: Destination) -> None:
+    """One curve, or all of them ranked."""
+    require_choice("--form", request.form, (*FORMS, "compare"))
+    if request.form == "compare":
+        request.allow_only(_CURVES, "--form compare")
+        ranked = bivar.FormComparison.beside(fitted(request, table))
+        destination.show(ranked.summary, ranked.to_dict, ranked.plot)
+        return
+    request.allow_only({*_CURVES, "predict", "residuals"}, "--form")
+    one, places = bivar.CurveFit.beside(fitted(request, table), str(request.form)), request.places
+    summary, values = (
+        one.summary(predict=places),
+        one.to_dict() | {"predictions": one.predict(places)},
+    )
+    if request.residuals:
+        residuals = one.residuals()
+        if destination.format in ("csv", "parquet"):
+            destination.draw(lambda: one.plot(predict=places))
+            write_table(destination, residuals)
+            return
+        summary = bivar.Document(
+            [*summary.blocks, Heading("Each pair"), *table_blocks(destination, residuals)]
+        )
+        values |= {"residuals": residuals.to_dicts()} if destination.format == "json" else {}
+    destination.show(lambda: summary, lambda: values, lambda: one.plot(predict=places))
+
+
+def other_line(request: Request, table: Table, destination: Destination) -> None:
+    """Theil–Sen's line, or Deming's."""
+    name = str(request.line).replace("_", "-")
+    require_choice("--line", name, ("theil-sen", "deming"))
+    allowed = {"line", "leave_out", "plot"}
+    keywords: dict[str, Any] = request.columns(table) | {"leave_out": request.leave_out or ()}
+    if name == "deming":
+        request.allow_only({*allowed, "variance_ratio"}, "--line deming")
+        line = bivar.deming(variance_ratio=request.value("variance_ratio"), **keywords)
+    else:
+        request.allow_only(allowed, "--line theil-sen")
+        line = bivar.theil_sen(**keywords)
+    destination.show(line.summary, line.to_dict, line.plot)
+
+
+def _many(request: Request, table: Table, destination: Destination) -> dict[str, Any]:
+    statistics = request.statistics or (BRIEF if destination.format in FORMATS else None)
+    return request.model(table) | {
+        "by": request.by,
+        "min_n": request.min_n,
+        "statistics": statistics,
+    }
+
+
+BY_OPTION = {"window": windows, "by": groups, "form": curve, "line": other_line}
