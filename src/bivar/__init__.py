@@ -10,6 +10,7 @@ from bivar.api.groups import fit_groups
 from bivar.api.matrix import CorrelationMatrix, correlate_all, correlation_matrix
 from bivar.api.other_lines import OtherLine, deming, theil_sen
 from bivar.api.rolling import fit_rolling
+from bivar.api.solve import Solution, solve
 from bivar.api.sums import Sums
 from bivar.core.errors import BivarError
 from bivar.core.inference import Interval
@@ -22,6 +23,7 @@ __version__ = "0.1.0"
 __all__ = [
     "BivarError", "Chart", "Check", "Checks", "Correlation", "CorrelationMatrix", "CurveFit",
     "Document", "Fit", "FormComparison", "GroupComparison", "Interval", "OtherLine", "Prediction",
-    "Sums", "compare_forms", "compare_groups", "correlate", "correlate_all", "correlation_matrix",
-    "deming", "fit", "fit_curve", "fit_groups", "fit_rolling", "theil_sen",
+    "Solution", "Sums", "compare_forms", "compare_groups", "correlate", "correlate_all", "correlation_matrix",
+    "deming", "fit", "fit_curve", "fit_groups", "fit_rolling", "solve",
+    "theil_sen",
 ]  # fmt: skip

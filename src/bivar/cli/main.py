@@ -10,6 +10,7 @@ import bivar
 from bivar.cli.app import app as serve
 from bivar.cli.corr import corr
 from bivar.cli.fit import fit
+from bivar.cli.solve import solve
 from bivar.show.escaping import printable
 
 app = typer.Typer(
@@ -18,7 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (fit, corr):
+for command in (fit, corr, solve):
     app.command(no_args_is_help=True)(command)
 app.command("app")(serve)
 

@@ -95,7 +95,7 @@ def other_line(request: Request, table: Table, destination: Destination) -> None
     """Theil–Sen's line, or Deming's."""
     name = str(request.line).replace("_", "-")
     require_choice("--line", name, ("theil-sen", "deming"))
-    allowed = {"line", "leave_out", "plot"}
+    allowed = {"line", "leave_out", "predict", "plot"}
     keywords: dict[str, Any] = request.columns(table) | {"leave_out": request.leave_out or ()}
     if name == "deming":
         request.allow_only({*allowed, "variance_ratio"}, "--line deming")
@@ -103,7 +103,9 @@ def other_line(request: Request, table: Table, destination: Destination) -> None
     else:
         request.allow_only(allowed, "--line theil-sen")
         line = bivar.theil_sen(**keywords)
-    destination.show(line.summary, line.to_dict, line.plot)
+    places = request.places
+    values = line.to_dict() | {"predictions": line.predictions(places)}
+    destination.show(lambda: line.summary(predict=places), lambda: values, line.plot)
 
 
 def _many(request: Request, table: Table, destination: Destination) -> dict[str, Any]:

@@ -58,6 +58,13 @@ class Reading(TypedDict, total=False):
     missing: Sequence[str] | None
 
 
+def checked_reading(reading: Reading) -> Reading:
+    """A function's spare keywords, provided that they are all about reading."""
+    for name in reading.keys() - Reading.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {name!r}")
+    return reading
+
+
 def read_options(**reading: Unpack[Reading]) -> ReadOptions:
     """The reader's options from a function's keywords."""
     given: dict[str, Any] = {key: value for key, value in reading.items() if value is not None}
@@ -88,8 +95,8 @@ def table_of(data: Any, **reading: Unpack[Reading]) -> Table:
 
 def optional_table(data: Any, **reading: Unpack[Reading]) -> Table | None:
     """The Table of `data`, where there is any. A misspelt keyword is an error either way."""
-    if data is None and reading:
-        raise TypeError(f"unexpected keyword argument {next(iter(reading))!r}")
+    if reading:
+        checked_reading(reading)
     return None if data is None else table_of(data, **reading)
 
 
