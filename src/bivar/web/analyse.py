@@ -64,7 +64,8 @@ def download(name: FileName, question: Question) -> Response:
     if kind == "figure":
         content = question.chart.render(extension)
     elif kind == "report":
-        content = question.fit.report(**question.working).render(FORMAT_OF[f".{extension}"])
+        report = question.fit.report(series=question.series or None, **question.working)
+        content = report.render(FORMAT_OF[f".{extension}"])
     else:
         content = question.fit.residuals().fill_nan(None).write_csv()
     attached = {"Content-Disposition": f'attachment; filename="bivar-{name}"'}

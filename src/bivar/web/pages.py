@@ -7,6 +7,7 @@ from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 import bivar
+from bivar.api.solve import GIVENS
 from bivar.show.renderers.html import stylesheet
 from bivar.web import limits
 from bivar.web.examples import examples
@@ -41,7 +42,7 @@ def document_css() -> Response:
 def _add_page(path: str, name: str) -> None:
     @router.get(path)
     def page() -> HTMLResponse:
-        shared = {"pages": PAGES, "limits": limits, "version": bivar.__version__}
+        shared = {"pages": PAGES, "limits": limits, "titles": GIVENS, "version": bivar.__version__}
         template = _templates.get_template(f"{name}.html")
         return HTMLResponse(template.render(page=name, examples=examples(), **shared))
 

@@ -45,6 +45,7 @@ class Question(Settings):
     plot: Literal["scatter", "segments", "squares", "residuals"] = "scatter"
     method: Literal["sums", "deviations", "coding"] | None = None
     everything: bool = Field(False, description="Whether to work every part, or the usual ones.")
+    series: bool = Field(False, description="Whether the rows are known to be in time order.")
     form: Literal["quadratic", "exponential", "logarithmic", "power"] | None = None
 
     @cached_property

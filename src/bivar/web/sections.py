@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from bivar.analysis.checks import checks_of
+from bivar.analysis.sensitivity import sensitivity_of
 from bivar.api.compare_groups import compare_groups
 from bivar.api.curves import CurveFit, FormComparison
 from bivar.core.line import Line
@@ -23,7 +24,8 @@ def overview(question: Question) -> View:
     panels: dict[str, Sequence[Block]] = {
         "plot": [Figure(question.chart, "")],
         "meaning": [Bullets(summary.interpretation(fit)), *remarks],
-        "estimate": [Sentence(_estimate(fit, one)) for one in predicted[:3]],
+        "estimate": [Sentence(_estimate(fit, one)) for one in predicted[:3]]
+        + [Sentence("Outside the data", "warning")] * any(one.extrapolated for one in predicted),
         "prediction": summary.predictions(fit, predicted)[1:],
     }
     values = fit.to_dict() | {"predictions": predicted}
@@ -36,7 +38,7 @@ def _estimate(line: Line, predicted: Prediction) -> Text:
 
 
 def _alerts(question: Question) -> Sequence[Block]:
-    flagged = checks_of(question.fit.rows()).flagged
+    flagged = checks_of(question.fit.rows(), question.series or None).flagged
     return [Sentence(check.message, "warning") for check in flagged]
 
 
@@ -54,9 +56,11 @@ def _test(question: Question) -> Sequence[Block]:
 
 
 def _checks(question: Question) -> Sequence[Block]:
-    fit = question.fit
-    charts = [Figure(fit.plot(kind), "") for kind in ("residuals", "qq") if fit.df > 1]
-    return [*_untitled(Document(checks_of(fit.rows()).blocks(everything=True))), *charts]
+    fit, rows, series = question.fit, question.fit.rows(), question.series or None
+    checks = checks_of(rows, series)
+    others = sensitivity_of(rows, series).blocks() if checks.cast_doubt else []
+    charts = [Figure(fit.plot(kind), "") for kind in ("residuals", "qq") if fit.residual_ss]
+    return [*_untitled(checks.summary()), *charts, *others]
 
 
 def _forms(question: Question) -> Sequence[Block]:
@@ -76,7 +80,7 @@ def _groups(question: Question) -> Sequence[Block]:
     pairs, labels = pairs.take(kept), question.table.labels(question.by).to_polars().filter(kept)
     settings = question.model_dump(include={"level", "per"})
     compared = compare_groups(pairs.x, pairs.y, by=labels, weights=pairs.weights, **settings)
-    return [Figure(compared.plot(), ""), *_untitled(compared.summary())]
+    return [*_untitled(compared.summary()), Figure(compared.plot(), "")]
 
 
 def _x_on_y(question: Question) -> Sequence[Block]:

@@ -56,6 +56,8 @@ const refit = latest(page, async () => {
     throw refusal;
   });
   markFault(null);
+  const { plot } = valuesOf(result);
+  Object.assign(one("#plot").dataset, { kind: plot, fit: plot === "squares" ? "ratio" : "" });
   await show(result, view);
   clearTimeout(pause);
   pause = setTimeout(() => {

@@ -26,10 +26,14 @@ export class Chart extends HTMLElement {
   #legend = element("ul", { class: "legend" });
   #canvas = element("div", { role: "img" });
   #work = Promise.resolve();
-  #observer = new ResizeObserver(() => this.#measured !== this.#room && this.#redraw());
+  #observer = new ResizeObserver(() => {
+    if (this.#room === this.clientWidth) return;
+    this.#room = this.clientWidth; // Kept, since measuring at each update would force a layout.
+    this.#redraw();
+  });
   #redraw = () => this.spec && this.draw(this.spec);
   #structure;
-  #measured;
+  #room = 0;
   /** The box that holds the plot. Its children may be placed with `toPixels`. */
   frame = element("div", { class: "chart-frame" }, this.#canvas);
 
@@ -71,13 +75,9 @@ export class Chart extends HTMLElement {
     return [this.view.scale("x").invert(across - left), this.view.scale("y").invert(down - top)];
   }
 
-  get #room() {
-    return this.clientWidth;
-  }
-
   async #draw({ datasets, title, description, ...rest }) {
-    this.#measured = this.#room;
-    if (!this.#measured) return; // Hidden: the observer calls again when it is shown.
+    this.#room ||= this.clientWidth;
+    if (!this.#room) return; // Hidden: the observer calls again when it is shown.
     const spec = JSON.parse(themed(JSON.stringify(rest)));
     const { domains, key } = takeApart(spec);
     const { width, height, padding } = this.#size(spec, domains);
@@ -170,7 +170,7 @@ function legendItem([label, colour, symbol]) {
   path.setAttribute("d", SYMBOLS[symbol] ?? symbol);
   path.setAttribute("fill", colour);
   picture.append(path);
-  return element("li", {}, picture, label);
+  return element("li", {}, picture, withMinusSigns(label));
 }
 
 const withMinusSigns = (text) => String(text).replace(/(?<=^|[ (=])-(?=[\d ])/g, "−");

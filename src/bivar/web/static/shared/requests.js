@@ -79,6 +79,8 @@ export function showRefusal(root, refusal) {
 
   const note = element("p", { class: "error", role: "alert", id: `error-${++notes}` }, refusal.message);
   shown.set(root, { note, field });
+  const option = refusal.message.match(/--([a-z-]+)/)?.[1].replace("-", "_"); // The way out.
+  one(`[name="${option}"]`, root)?.closest("details")?.setAttribute("open", "");
   if (!field) {
     (one("[data-errors]", root) ?? one("[data-result]", root) ?? root).prepend(note);
     return;

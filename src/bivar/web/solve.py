@@ -1,0 +1,96 @@
+"""The Solve page's requests."""
+
+import math
+from functools import cached_property
+from typing import Any
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from bivar.api.solve import GIVENS, Solution, solve
+from bivar.core.errors import quoted, suggestion
+from bivar.inputs.reading import ReadOptions
+from bivar.show.blocks import Block, Sentence
+from bivar.show.numbers import Number
+from bivar.show.tiles import Tile
+from bivar.teach.coding import CODING
+from bivar.teach.corrections import Corrections
+from bivar.teach.equations import Equation
+from bivar.teach.givens import CODED, is_blank, read_number
+from bivar.web.errors import FieldError, blaming
+from bivar.web.question import Settings, typed_list
+from bivar.web.views import Short, View, view
+
+router = APIRouter(prefix="/api", tags=["Solve"])
+
+_NAMES = (*GIVENS, *CODED, *CODING)
+_TILES = {"slope": "Slope", "intercept": "Intercept", "r": "Correlation r", "r_squared": "R²"}
+
+
+class Problem(Settings):
+    """The givens of a problem, as text. A list has an item on each line."""
+
+    givens: dict[Short, Short] = Field({}, description="By the names that `bivar solve` takes.")
+    line: Short = Field("", description="Equations, such as 8x - 10y + 66 = 0.")
+    replace: Short = Field("", description="Corrections, such as 6,14=8,12.")
+    add: Short = ""
+    remove: Short = ""
+    predict_x: Short = Field("", description="Values of y at which to estimate x.")
+
+    @cached_property
+    def keywords(self) -> dict[str, Any]:
+        """Those of `bivar.solve`. Each is read alone first, so that its fault stands beside it."""
+        for name in self.givens:
+            if name not in _NAMES:
+                hint = suggestion(name, _NAMES)
+                raise FieldError(f"{quoted(name)} cannot be given.{hint}", "givens")
+        for name, text in (self.givens | {"null_slope": self.null_slope}).items():
+            with blaming(name):
+                is_blank(text) or read_number(text, name)
+        lists = {}
+        for name in ("line", "replace", "add", "remove", "predict", "predict_x"):
+            with blaming(name):
+                lists[name] = _items(name, getattr(self, name))
+        return self.model_dump(exclude={"givens", *lists}) | self.givens | lists
+
+    @cached_property
+    def solution(self) -> Solution:
+        """All that follows."""
+        return solve(**self.keywords)
+
+
+@router.post("/solve")
+def solved(problem: Problem) -> View:
+    """The answers and the working. `values` are those of `bivar solve --format json`."""
+    solution = problem.solution
+    _, *blocks = solution.summary().blocks
+    panels = {
+        "answers": [block for block in blocks if _is_headline(block)],
+        "working": solution.steps().blocks,
+        "rest": [block for block in blocks if not _is_headline(block)],
+    }
+    tiles = [
+        Tile(label, "–", "the givens leave it open")
+        if math.isnan(value := getattr(solution, name))
+        else Tile(label, Number(value))
+        for name, label in _TILES.items()
+    ]
+    return view(panels, "", tiles, solution.to_dict(), problem.digits)
+
+
+def _items(name: str, text: str) -> list[str]:
+    items = [line for line in text.splitlines() if line.strip()]
+    if name.startswith("predict"):
+        items = typed_list(text, ReadOptions())
+        for item in items:
+            read_number(item, "The value")
+    elif name == "line":
+        for item in items:
+            Equation.of(item)
+    else:
+        Corrections.of(**dict.fromkeys(("replace", "add", "remove")) | {name: items})
+    return items
+
+
+def _is_headline(block: Block) -> bool:
+    return isinstance(block, Sentence) and block.role in ("result", "warning")
