@@ -22,6 +22,10 @@ def test_the_sign_survives_an_outlier_and_the_size_does_not(examples):
     assert "run from 0.34539 to 0.4997" in result.message
 
 
+def test_agreement_does_not_excuse_a_curve(examples):
+    assert compared("x2", "y2", data=examples / "anscombe.csv").message.endswith("are curved.")
+
+
 def test_a_slope_that_rests_on_one_row(examples):
     result = compared("x4", "y4", data=examples / "anscombe.csv")
     assert result.survives is False

@@ -42,6 +42,14 @@ def test_gaps_dates_and_perfect_lines(method):
 
 
 @each_method
+def test_rows_left_out_are_listed(method):
+    line = method(X, Y, leave_out=[2])
+    assert line.slope == method(np.delete(X, 1), np.delete(Y, 1)).slope
+    assert line.left_out == [2]
+    assert "Left out by choice: row 2." in repr(line)
+
+
+@each_method
 def test_refusals(method):
     with pytest.raises(bivar.BivarError, match="constant"):
         method([1, 1, 1], [1, 2, 3])

@@ -29,7 +29,8 @@ diagnose <- function(x, y, w = NULL, origin = FALSE) {
     "outlier" = c(furthest, min(1, 2 * n * pt(-abs(furthest), df - 1))),
     "Cook's" = c(max(d), min(1, sum(pbeta(needed, 1 / 2, (df - 1) / 2, lower.tail = FALSE))))
   )
-  if (n - length(unique(x)) >= 2) tests[["lack of fit"]] <- f_test(free, lm(y ~ factor(x), weights = w))
+  if (n - length(unique(x)) >= n / 5)
+    tests[["lack of fit"]] <- f_test(free, lm(y ~ factor(x), weights = w))
   if (origin) tests[["intercept"]] <- f_test(fit, free)
   # Newey-West for the slope alone: x is centred, so the slope has a score of its own.
   centre <- if (origin) 0 else weighted.mean(x, s^2)

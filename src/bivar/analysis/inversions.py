@@ -34,7 +34,7 @@ def _merges(permutation: Array) -> Iterator[tuple[int, Array, Array]]:
     doubled, and is odd in the merge where it came from a right half."""
     n = len(permutation)
     levels = (n - 1).bit_length()
-    values = np.arange(0, 2 << levels, 2, dtype=np.int32 if levels < 30 else np.int64)
+    values: Array = np.arange(0, 2 << levels, 2, dtype=np.int32 if levels < 30 else np.int64)
     values[:n] = 2 * permutation  # The padding beyond is in order, and so adds no inversion.
     for width in (1 << level for level in range(levels)):
         halves = values[: n + -n % (2 * width)]

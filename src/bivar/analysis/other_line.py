@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from bivar.analysis.checks.influential import places
 from bivar.analysis.rows import Rows
 from bivar.core.arithmetic import quotient
 from bivar.core.inference import Interval
@@ -38,6 +39,7 @@ class OtherLine(Shown, Record):
     y_name: str
     n: int
     dropped: int
+    left_out: list[int]
     slope: float
     slope_interval: Interval[float]
     intercept: float
@@ -66,8 +68,9 @@ class OtherLine(Shown, Record):
         line = rows.line
         clock = line.x.clock or line.y.clock
         warnings = [Notice("no_interval", _NO_INTERVAL[method])] * math.isnan(slope_interval.low)
+        left_out = [] if rows.left_out is None else list(map(int, rows.left_out.numbers))
         return cls(
-            method, line.x_name, line.y_name, line.n, line.dropped,
+            method, line.x_name, line.y_name, line.n, line.dropped, left_out,
             quotient(slope), slope_interval, quotient(intercept), intercept_interval,
             line.level, variance_ratio, clock.per if clock else None, warnings,
             slope, intercept, rows,
@@ -103,6 +106,7 @@ class OtherLine(Shown, Record):
                 ["", "Estimate", (wording.percent(self.level), " interval"), "Least squares"], cells
             ),
             *(Sentence(notice.message, "warning") for notice in self.warnings),
+            *self._left_out(),
             *summary.provenance(self.n, self.dropped, self.rows.pairs.reading),
             *self._predictions(predict),
         ]
@@ -120,10 +124,10 @@ class OtherLine(Shown, Record):
 
     def predictions(self, predict: Sequence[Any]) -> list[dict[str, Any]]:
         """For each x: x as the user knows it, y, and whether x is outside the data."""
-        line, places = self.rows.line, [self._exact_x(x) for x in predict]
+        line, exact = self.rows.line, [self._exact_x(x) for x in predict]
         return [
             {"x": line.x.value(x), "y": self.predict(given), "extrapolated": not line.covers(x)}
-            for x, given in zip(places, predict, strict=True)
+            for x, given in zip(exact, predict, strict=True)
         ]
 
     def _exact_x(self, x: Any) -> Fraction:
@@ -148,6 +152,11 @@ class OtherLine(Shown, Record):
                 (f"errors' variances, {self.y_name} to {self.x_name}, taken as ", ratio, "."),
             )
         ]
+
+    def _left_out(self) -> list[Block]:
+        if (pairs := self.rows.left_out) is None:
+            return []
+        return [Sentence(f"Left out by choice: {places(pairs, range(len(pairs)))}.", "warning")]
 
     def _predictions(self, predict: Sequence[Any]) -> list[Block]:
         cells = [

@@ -6,10 +6,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from bivar.analysis.checks import require_series
-from bivar.analysis.checks.influential import LEAST_PAIRS, Suspects, places
-from bivar.analysis.checks.pattern import Pattern, is_perfect
-from bivar.analysis.checks.serial import Order, serial
+from bivar.analysis.checks import Checks, checks_of
+from bivar.analysis.checks.influential import places
+from bivar.analysis.checks.pattern import is_perfect
+from bivar.analysis.checks.serial import Order
 from bivar.analysis.influence import Influence, without
 from bivar.analysis.other_line import UNDEFINED
 from bivar.analysis.pair_slopes import PairSlopes
@@ -64,9 +64,11 @@ class Sensitivity(Shown, Record):
         return Document(self.blocks())
 
 
-def sensitivity_of(rows: Rows, series: bool | None = None) -> Sensitivity:
-    """Compare the methods. `series` is as for the checks."""
-    require_series(series)
+def sensitivity_of(
+    rows: Rows, series: bool | None = None, checks: Checks | None = None
+) -> Sensitivity:
+    """Compare the methods. `series` is as for the checks, which may be given if already made."""
+    checks = checks or checks_of(rows, series)
     line, inference = rows.line, rows.line.inference
     if inference.alternative != "two-sided" and inference.alpha < 0.5:
         inference = replace(inference, level=float(2 * Fraction(str(inference.level)) - 1))
@@ -81,15 +83,18 @@ def sensitivity_of(rows: Rows, series: bool | None = None) -> Sensitivity:
     influence = Influence.of(rows)
     others = [by_error("hc3", "Robust (HC3) errors", hc3_se(influence))]
     order = Order.of(rows, series)
-    if isinstance(order, Order) and (order.series or serial(Pattern.of(influence), series).flagged):
+    if isinstance(order, Order) and (order.series or checks["serial"].flagged):
         error = newey_west_se(influence, order.positions)
         others.append(by_error("newey_west", "Newey–West errors", error))
     if line.moments.sxx:
         others.append(_theil_sen(rows, inference))
     if not rows.sampled:
-        others.append(_without_strongest(influence, inference))
+        positions = list(checks["influential"].positions or [influence.strongest])
+        others.append(_without(rows, positions, inference))
     others = [replace(one, agrees=_agrees(one, usual, inference)) for one in others]
     survives, text = _verdict(usual, others, inference)
+    curved = survives and checks["curved"].flagged
+    text = text, "; but each fits a straight line, and the data are curved." if curved else "."
     return Sensitivity([usual, *others], float(inference.level), survives, plain_text(text), text)
 
 
@@ -109,14 +114,8 @@ def _theil_sen(rows: Rows, inference: Inference) -> Estimate:
     return Estimate("theil_sen", label, quotient(slope), interval, sampled=sampled)
 
 
-def _without_strongest(influence: Influence, inference: Inference) -> Estimate:
-    rows = influence.rows
-    suspects = Suspects.of(influence) if rows.line.n >= LEAST_PAIRS else None
-    if suspects and suspects.positions:
-        positions, others = list(suspects.positions), suspects.others
-    else:
-        positions = [influence.strongest]
-        others = without(rows, positions)
+def _without(rows: Rows, positions: list[int], inference: Inference) -> Estimate:
+    others = without(rows, positions)
     label = f"Without {places(rows.pairs, positions)}"
     if others is None:
         return Estimate("without_influential", label, math.nan, UNDEFINED)
@@ -165,17 +164,17 @@ def _verdict(
             )
             for finding, ways in by_finding.items()
         ]
-        return False, ("No: least squares finds ", first, ", but ", joined(clauses, ", and "), ".")
+        return False, ("No: least squares finds ", first, ", but ", joined(clauses, ", and "))
     if not any(one.agrees for one in others):
-        return None, "There are too few pairs for any other method to give an interval."
+        return None, "There are too few pairs for any other method to give an interval"
     answered = [usual, *(one for one in others if not math.isnan(one.slope))]
     least, most = (pick(answered, key=lambda one: one.slope) for pick in (min, max))
     every = "every method" if all(one.agrees for one in others) else "every method that can tell"
     low, high = usual.slope_interval
     if most.slope - least.slope <= max((high - low) / 4, abs(usual.slope) / 5):
-        return True, (f"Yes: {every} finds ", first, ".")
-    sizes = ", but the estimates run from ", _slope(least), " to ", _slope(most)
-    return True, (f"Yes, though not the slope's size: {every} finds ", first, sizes, ".")
+        return True, (f"Yes: {every} finds ", first)
+    sizes = ", with estimates that run from ", _slope(least), " to ", _slope(most)
+    return True, (f"Yes, though not the slope's size: {every} finds ", first, sizes)
 
 
 def _phrase(estimate: Estimate) -> str:

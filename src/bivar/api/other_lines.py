@@ -10,7 +10,7 @@ from bivar.analysis.theil_sen import theil_sen_line
 from bivar.api.fit import fit
 from bivar.core.errors import BivarError
 from bivar.inputs.exact_numbers import exact_option
-from bivar.inputs.sources import Reading
+from bivar.inputs.sources import Reading, checked_reading
 
 __all__ = ["OtherLine", "deming", "theil_sen"]
 
@@ -33,8 +33,9 @@ def theil_sen(
     >>> line.slope, line.intercept
     (1.0, 0.0)
     """
-    _refuse_model_options("Theil–Sen", reading)
-    usual = fit(x, y, data=data, level=level, per=per, leave_out=leave_out, **reading)
+    usual = fit(
+        x, y, data=data, level=level, per=per, leave_out=leave_out, **checked_reading(reading)
+    )
     return replace(theil_sen_line(usual.rows(whole=True)), files=usual.origin.files)
 
 
@@ -57,17 +58,12 @@ def deming(
     >>> round(deming([1, 2, 3, 4, 5], [2, 5, 4, 9, 10]).slope, 4)
     2.2454
     """
-    _refuse_model_options("Deming", reading)
     if (ratio := exact_option(variance_ratio, "The variance ratio")) <= 0:
         raise BivarError(
             f"The variance ratio is {variance_ratio}; it must be above 0. It is the variance of "
             "y's error over that of x's."
         )
-    usual = fit(x, y, data=data, level=level, per=per, leave_out=leave_out, **reading)
+    usual = fit(
+        x, y, data=data, level=level, per=per, leave_out=leave_out, **checked_reading(reading)
+    )
     return replace(deming_line(usual.rows(whole=True), ratio), files=usual.origin.files)
-
-
-def _refuse_model_options(method: str, reading: Reading) -> None:
-    """`fit` would take a keyword such as `weights`, and the other line would then ignore it."""
-    if unknown := [name for name in reading if name not in Reading.__annotations__]:
-        raise TypeError(f"the {method} line takes no keyword argument {unknown[0]!r}")

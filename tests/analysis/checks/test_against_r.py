@@ -1,4 +1,4 @@
-"""Every figure of the checks, the other lines and inverse prediction, against reference/checks.R."""
+"""The figures of the checks, the other lines and inverse prediction, against reference/checks.R."""
 
 import json
 from pathlib import Path

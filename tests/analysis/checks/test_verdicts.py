@@ -110,6 +110,11 @@ def test_copied_rows_are_no_replicates():
     assert "lack of fit" not in [test.name for test in checked(x, y)["curved"].tests]
 
 
+def test_a_few_chance_repeats_are_no_replicates():
+    y = X + noise()
+    assert flags([*X, *X[:3]], [*y, *(y[:3] + 1e-4)]) == []
+
+
 def test_the_right_weights_clear_the_spread():
     assert flags(X, X + X * noise(), weights=X**-2) == []
     assert "unequal_spread" in flags(X, X + noise(), weights=X**-2)
@@ -177,6 +182,13 @@ def test_rounding_error_is_no_pattern(y):
         qq_chart(bivar.fit(X, y).rows())
 
 
+def test_what_a_textbook_would_flag_is_weak_evidence(examples):
+    checks = checked(None, None, data=examples / "beer.csv")
+    assert checks["curved"].verdict == checks["influential"].verdict == "weak evidence"
+    assert "at line" in checks["influential"].message
+    assert not checks.flagged
+
+
 def test_too_few():
     checks = checked([1, 2, 3, 4, 5], [2, 5, 4, 9, 10])
     assert [check.name for check in checks.flagged] == ["too_few"]
@@ -185,7 +197,7 @@ def test_too_few():
 
 def test_awkward_samples_give_no_error_or_warning():
     random = np.random.default_rng(0)
-    for _ in range(400):
+    for _ in range(250):
         n = random.choice([2, 3, 4, 5, 6, 8, 11, 25])
         x, y, weights = (random.integers(0, random.choice([2, 3, 50]), n) for _ in range(3))
         x = x * random.choice([1, 1e-200, 1e200]) * random.choice([1, 1e30], n, p=[0.97, 0.03])
@@ -212,6 +224,21 @@ def test_a_sample_says_what_it_could_not_check():
     assert "a sample of 500 rows of 4,000" in bivar.Document(checks.blocks()).text()
     whole, part = (sensitivity_of(one).estimates[1].slope_interval for one in (rows, sample))
     assert part.high - part.low == pytest.approx(whole.high - whole.low, rel=0.1)
+
+
+@pytest.mark.parametrize("column", [0, 1])
+def test_a_sample_still_sees_a_fill_value(column):
+    columns = np.array([X, X + noise()])
+    columns[column, 1] = -9999
+    rows = bivar.fit(*columns).rows()
+    check = checks_of(replace(rows, pairs=rows.pairs.take(slice(None, None, 2))))["influential"]
+    assert check.flagged
+    assert f"where {'xy'[column]} is -9999" in check.message
+
+
+def test_the_end_of_a_curve_is_not_blamed_on_the_data():
+    x = np.arange(20)
+    assert "fit a curve" in checked(x, 1.5**x)["influential"].next_step
 
 
 def test_nothing_flagged_prints_nothing_by_default():

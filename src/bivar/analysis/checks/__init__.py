@@ -10,7 +10,7 @@ from typing import Any, overload
 
 from bivar.analysis.checks.check import Check, raised, skipped
 from bivar.analysis.checks.curvature import curvature, origin
-from bivar.analysis.checks.influential import LEAST_PAIRS, Suspects, places
+from bivar.analysis.checks.influential import LEAST_PAIRS, Suspects, beyond_sample, places
 from bivar.analysis.checks.normality import normality
 from bivar.analysis.checks.pattern import Pattern, is_perfect
 from bivar.analysis.checks.serial import Order, lag_correlation, serial
@@ -27,6 +27,7 @@ __all__ = ["Check", "Checks", "checks_of"]
 
 ENOUGH_PAIRS = 8
 _LOW_POWER = 30
+_CURVE_FIRST = "The bend may account for this: fit a curve before doubting the data."
 _NAMES = "curved", "off_origin", "unequal_spread", "influential", "serial", "not_normal"
 
 
@@ -79,7 +80,7 @@ class Checks(Shown, Sequence[Check]):
                     " of ",
                     Number(self.n),
                 ),
-                ". Influential rows and serial correlation need every row, and were not checked.",
+                ": influence was judged by the extremes alone, and serial correlation not at all.",
             )
             blocks.append(Sentence(note, "note"))
         return [Heading("Checks"), *blocks] if blocks else []
@@ -95,7 +96,8 @@ class Checks(Shown, Sequence[Check]):
 
 def checks_of(rows: Rows, series: bool | None = None) -> Checks:
     """Check a fit. `series` says whether the rows are in time order; None leaves it to the data."""
-    require_series(series)
+    if series not in (None, True, False):
+        raise BivarError(f"series is {quoted(series)}; it must be True, False or None.")
     line = rows.line
     names = [name for name in _NAMES if name != "off_origin" or line.through_origin]
     if is_perfect(rows):
@@ -107,12 +109,6 @@ def checks_of(rows: Rows, series: bool | None = None) -> Checks:
     return Checks(
         (*checks, _sample_size(line.n)), line.n, len(rows.pairs) if rows.sampled else None
     )
-
-
-def require_series(series: object) -> None:
-    """Refuse anything but a yes, a no or None."""
-    if series not in (None, True, False):
-        raise BivarError(f"series is {quoted(series)}; it must be True, False or None.")
 
 
 def _residual_checks(rows: Rows, series: bool | None) -> dict[str, Check]:
@@ -130,7 +126,7 @@ def _residual_checks(rows: Rows, series: bool | None) -> dict[str, Check]:
         return result
 
     if rows.sampled:
-        influential = skipped("influential", "a sample would miss the row that matters")
+        influential = beyond_sample(rows.line)
     elif rows.line.n < LEAST_PAIRS:
         influential = skipped("influential", f"it needs at least {LEAST_PAIRS} pairs")
     else:
@@ -147,6 +143,8 @@ def _residual_checks(rows: Rows, series: bool | None) -> dict[str, Check]:
             causes.append(("the missing intercept", cleaned.about_degree(1)))
     if curved.flagged:
         causes.append(("the curve", cleaned.unbent))
+        if influential.positions and _bend_absorbs(pattern, list(influential.positions)):
+            checks.append(replace(influential, next_step=_CURVE_FIRST))
     checks += [
         judged(spread),
         judged(normality),
@@ -154,7 +152,12 @@ def _residual_checks(rows: Rows, series: bool | None) -> dict[str, Check]:
     ]
     if curved.flagged and wandering.flagged and _only_wanders(pattern, series):
         checks.append(curved.explained_by("serial correlation, which imitates a bend"))
-    return {check.name: check for check in checks}
+    return {check.name: check for check in checks}  # A later verdict replaces an earlier.
+
+
+def _bend_absorbs(pattern: Pattern, positions: list[int]) -> bool:
+    before, after = pattern.errors[positions], pattern.unbent.errors[positions]
+    return bool(after @ after < before @ before / 4)
 
 
 def _only_wanders(pattern: Pattern, series: bool | None) -> bool:

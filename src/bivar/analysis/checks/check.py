@@ -14,7 +14,9 @@ from bivar.show.renderers.text import plain_text
 # flag about one clean sample in twenty.
 LEVEL, STRICT = 0.01, 0.0025
 
-NO_EVIDENCE, TOO_SMALL = "no evidence", "too small to matter"
+_CUSTOMARY = 0.05
+
+NO_EVIDENCE, WEAK, TOO_SMALL = "no evidence", "weak evidence", "too small to matter"
 EXPLAINED, NOT_CHECKED = "explained by another flag", "not checked"
 
 _TITLES_AND_VERDICTS = {
@@ -64,7 +66,8 @@ class Check(Record):
     next_step: str = ""
     statistic: float = math.nan
     p_value: float = math.nan
-    rows: tuple[int, ...] = ()
+    rows: tuple[int, ...] = ()  # By the numbers that the user knows them by.
+    positions: tuple[int, ...] = field(default=(), repr=False)  # The same rows, from 0.
     tests: tuple[Evidence, ...] = ()
 
     def __post_init__(self) -> None:
@@ -90,6 +93,8 @@ def unraised(name: str, fault: str, tests: Sequence[Evidence]) -> Check:
     """A check whose tests found nothing, or nothing large. `fault` is as in "a bend"."""
     if any(test.significant for test in tests):
         verdict, text = TOO_SMALL, f"There is a trace of {fault}, too small to matter"
+    elif any(test.p_value < _CUSTOMARY for test in tests):
+        verdict, text = WEAK, f"Weak evidence of {fault}, not enough to flag among so many tests"
     else:
         verdict, text = NO_EVIDENCE, f"No evidence of {fault}"
     return _with_tests(Check(name, False, verdict, (text, figures(tests), ".")), tests)

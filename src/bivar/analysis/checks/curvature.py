@@ -18,7 +18,7 @@ from bivar.analysis.checks.pattern import Pattern
 from bivar.show.numbers import Number
 
 LEAST_SHARE = 0.02  # Of the residual variance, that a better model must remove.
-_LEAST_REPLICATES = 2
+_LEAST_REPLICATED = 0.2  # The share of the rows that must differ from others at their x.
 
 
 def curvature(pattern: Pattern, inflation: float = 1) -> Check:
@@ -56,6 +56,8 @@ def origin(pattern: Pattern) -> Check:
     """A line with an intercept, against the one that was made to pass through the origin."""
     if len(pattern.powers) < 2 or len(pattern.x) < 3:
         return skipped("off_origin", "an intercept needs at least 3 pairs, and x must vary")
+    if pattern.vanishes:
+        return skipped("off_origin", "the points lie on the line")
     test, share = _against(pattern, "intercept", *_left_by(pattern.about_degree(1)), LEVEL)
     if not _matters(test, share):
         return unraised("off_origin", "an intercept", [test])
@@ -94,11 +96,11 @@ def _pure_error(line: Pattern) -> tuple[float, int] | None:
     error, and would make any line look wrong.
     """
     df = len(line.x) - len(np.unique(line.x))
-    if df < _LEAST_REPLICATES:
+    if df < max(2, _LEAST_REPLICATED * len(line.x) / 2):
         return None
     _, levels = np.unique(line.x, return_inverse=True)
     root_weights = line.powers[0]
     means = np.bincount(levels, root_weights * line.errors) / np.bincount(levels, root_weights**2)
     within = line.errors - root_weights * means[levels]
-    squares = float(within @ within)
-    return (squares, df) if squares > 1e-20 * line.squares else None
+    differing = np.mean(within**2 > 1e-12 * line.squares / len(within))
+    return (float(within @ within), df) if differing >= _LEAST_REPLICATED else None

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Self
 
 import numpy as np
@@ -10,17 +11,20 @@ import numpy as np
 from bivar.analysis.checks.check import (
     LEVEL,
     STRICT,
+    WEAK,
     Check,
     Evidence,
     deciding,
     figures,
     raised,
+    skipped,
     unraised,
 )
 from bivar.analysis.checks.pattern import is_perfect
 from bivar.analysis.influence import Influence, exact_row, without
 from bivar.analysis.rows import Rows
 from bivar.core.inference import Inference
+from bivar.core.line import Line
 from bivar.inputs.pairs import Pairs
 from bivar.show import wording
 from bivar.show.blocks import Text, joined
@@ -61,7 +65,7 @@ class Suspects:
     def check(self) -> Check:
         """The rows by name, and the line without them."""
         if not self.positions:
-            return unraised("influential", "an influential row", self.tests)
+            return self._unraised()
         rows, first = self.influence.rows, self.positions[0]
         one, leverage = len(self.positions) == 1, float(self.influence.leverage[first])
         them, named = "it" if one else "them", places(rows.pairs, self.positions)
@@ -79,8 +83,52 @@ class Suspects:
         if self.others is not None:
             rest = wording.equation(self.others.line)
         check = raised("influential", (found, f" Without {them}, ", rest, "."), step, self.tests)
-        check = replace(check, rows=tuple(int(rows.pairs.numbers[at]) for at in self.positions))
+        numbers = tuple(int(rows.pairs.numbers[at]) for at in self.positions)
+        check = replace(check, rows=numbers, positions=tuple(self.positions))
         return replace(check, statistic=leverage, p_value=math.nan) if self.alone else check
+
+    def _unraised(self) -> Check:
+        """A Cook's distance above 1 is the textbook's alarm, so it is named even when unflagged."""
+        check = unraised("influential", "an influential row", self.tests)
+        if not self.influence.cooks_distance[at := self.influence.strongest] > 1:
+            return check
+        rows = self.influence.rows
+        text = (
+            (
+                "The point ",
+                _point(rows, at),
+                f" at {rows.pairs.place(at)} pulls hard on the line, ",
+            ),
+            ("but is not far enough off it to flag", figures(self.tests), "."),
+        )
+        return replace(check, verdict=WEAK, text=text)
+
+
+def beyond_sample(line: Line) -> Check:
+    """A sample would miss the one row that matters, but the ranges of all the rows may show it."""
+    moments, (least, greatest) = line.line, line.y_range
+    heights = [line.exact_intercept + line.exact_slope * x for x in line.x_range]
+    miss, y = max((greatest - max(heights), greatest), (min(heights) - least, least))
+    reach, x = max((abs(x - moments.mean_x), x) for x in line.x_range)
+    extremes = (
+        (
+            line.y,
+            y,
+            max(miss, Fraction(0)) ** 2 / moments.residual_ss,
+            "the variance about the line",
+        ),
+        (line.x, x, reach**2 / moments.sxx, f"the variance of {line.x_name}"),
+    )
+    for variable, value, share, whole in () if line.weighted else extremes:
+        if share >= LEAST_SHARE:
+            text = (
+                (f"A row where {variable.name} is ", wording.shown(variable.value(value))),
+                (" is influential: it holds at least ", Number(share, style="percent")),
+                f" of {whole}.",
+            )
+            step = "Find it in the data. If that value marks a gap, name it with --missing."
+            return replace(raised("influential", text, step), statistic=float(share))
+    return skipped("influential", "a sample would miss the row that matters")
 
 
 def places(pairs: Pairs, positions: Sequence[int]) -> str:

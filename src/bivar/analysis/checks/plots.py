@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from bivar.analysis.checks.influential import LEAST_COOKS, LEAST_PAIRS, Suspects
+from bivar.analysis.checks import checks_of
+from bivar.analysis.checks.influential import LEAST_COOKS
 from bivar.analysis.checks.normality import normal_scores
 from bivar.analysis.checks.pattern import is_perfect
 from bivar.analysis.influence import Influence
@@ -37,11 +38,9 @@ def qq_chart(rows: Rows) -> Chart:
 def influence_chart(rows: Rows) -> Chart:
     """Standardised residuals against leverage, with contours of Cook's distance."""
     influence, line = _influence(rows), rows.line
-    flagged: list[int] = []
-    if line.n >= LEAST_PAIRS and not rows.sampled:
-        flagged = list(Suspects.of(influence).positions)
+    flagged = checks_of(rows, series=False)["influential"].positions
     reach = min(float(influence.leverage.max()) * 1.1, 1)
-    along = np.geomspace(reach / 1e4, reach, 120)
+    along = reach * np.sin(np.linspace(0.01, np.pi / 2, 100)) ** 2  # Dense where contours turn.
     contours = {
         distance: np.sqrt(distance * (line.n - line.df) * (1 - along) / along)
         for distance in (LEAST_COOKS, 1)

@@ -14,7 +14,7 @@ from bivar.core.arithmetic import Array
 from bivar.show.numbers import Number
 
 LEAST_CORRELATION = 0.2
-LEAST_UNDECLARED = 0.4  # Where nothing says that the rows are a series.
+LEAST_UNDECLARED = 0.7  # Where nothing says that the rows are a series: a random walk's.
 
 _CALENDAR_WORDS = {"year", "yr", "yyyy", "date", "datetime", "timestamp"}
 _TIME_NAMES = {"t", "time", "day", "week", "month", "quarter", "period", "epoch"}
@@ -63,12 +63,10 @@ def serial(pattern: Pattern, series: bool | None) -> Check:
     p = float(2 * ndtr(-abs(d - mean) / math.sqrt(variance)))
     tests = [Evidence("Durbin–Watson", "d", d, (), p, LEVEL)]
     correlation = lag_correlation(pattern, order)
-    large = (
-        abs(correlation) >= LEAST_CORRELATION if order.series else correlation >= LEAST_UNDECLARED
-    )
-    if not (tests[0].significant and large):
-        fault = "serial correlation" if order.series else "serial correlation in row order"
-        return unraised("serial", fault, tests)
+    if not order.series and not (tests[0].significant and correlation >= LEAST_UNDECLARED):
+        return skipped("serial", "nothing shows that the rows are a series", _DECLARE)
+    if not tests[0].significant or abs(correlation) < LEAST_CORRELATION:
+        return unraised("serial", "serial correlation", tests)
     size = "each correlates ", Number(correlation, 2), " with the one before", figures(tests), "."
     if order.series:
         step = "The usual interval and p-value assume independence: quote Newey–West's."
