@@ -5,11 +5,11 @@ the same few instructions whichever group or window it belongs to.
 """
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 from llvmlite import ir
+from numba import types
 
-from bivar.core.arithmetic import Array
 from bivar.engines.compiled.double_double import Pair, add, multiply, two_sum
 from bivar.engines.compiled.jit import helper
 from bivar.engines.compiled.lanes import (
@@ -27,6 +27,31 @@ from bivar.engines.many.layout import ANCHOR, HIGH, LOW, SEEN, USED
 
 TIDY = 31  # Sums are renormalised once in TIDY + 1 rows, which keeps their rounding linear in n.
 _TINY = 1e-60  # A smaller difference or weight could vanish from a product unnoticed.
+
+
+# Helpers take an array as its address: numba would count references to it at every row.
+address = instruction(types.CPointer(types.float64), lambda builder, data: data)
+
+
+class _Rows(NamedTuple):
+    x: Any
+    y: Any
+    x_low: Any
+    y_low: Any
+    weights: Any
+    x_is_long: bool
+    y_is_long: bool
+    weighted: bool
+
+
+@helper
+def addressed(rows: Any) -> _Rows:
+    """FloatRows as the helpers take them."""
+    x, y, x_low, y_low, weights = rows
+    return _Rows(
+        address(x), address(y), address(x_low), address(y_low), address(weights),
+        len(x_low) > 0, len(y_low) > 0, len(weights) > 0,
+    )  # fmt: skip
 
 
 def picker(*places: int) -> Any:
@@ -55,7 +80,7 @@ def size(values: Any) -> Any:
 def counts(rows: Any, at: int) -> bool:
     """Whether a row is summed. One that is to be refused is, so that it spoils its fit's sums."""
     x, y = rows.x[at], rows.y[at]
-    weight = rows.weights[at] if len(rows.weights) else 1.0
+    weight = rows.weights[at] if rows.weighted else 1.0
     if x == x and y == y and weight > 0:
         return True
     return math.isinf(x) or math.isinf(y) or math.isinf(weight) or weight < 0
@@ -66,9 +91,9 @@ def point(rows: Any, at: int) -> Any:
     """A row in the form of an anchor."""
     xy = where(from_bits(1), spread(rows.x[at]), spread(0.0))
     xy = where(from_bits(2), spread(rows.y[at]), xy)
-    if len(rows.x_low):
+    if rows.x_is_long:
         xy = where(from_bits(4), spread(rows.x_low[at]), xy)
-    if len(rows.y_low):
+    if rows.y_is_long:
         xy = where(from_bits(8), spread(rows.y_low[at]), xy)
     return xy
 
@@ -88,10 +113,10 @@ def _offset(xy: Any, anchor: Any, long: bool) -> Pair:
 def terms(rows: Any, at: int, anchor: Any) -> Pair:
     """What a row that counts adds to the sums."""
     zero, one = spread(0.0), spread(1.0)
-    high, low = _offset(point(rows, at), anchor, len(rows.x_low) + len(rows.y_low) > 0)
+    high, low = _offset(point(rows, at), anchor, rows.x_is_long | rows.y_is_long)
     left, right = (_left(high, one), _left(low, zero)), (_right(high, one), _right(low, zero))
     product = multiply(left, right)
-    if len(rows.weights):
+    if rows.weighted:
         weight = rows.weights[at] if rows.weights[at] > _TINY else math.nan
         return multiply(product, (where(from_bits(0x3F), spread(weight), one), zero))
     return product
@@ -104,20 +129,20 @@ def gap() -> Pair:
 
 
 @helper
-def sums_at(states: Array, at: int) -> Pair:
+def sums_at(states: Any, at: int) -> Pair:
     """The sums of the state that starts at this float."""
     return load(states, at + HIGH), load(states, at + LOW)
 
 
 @helper
-def keep(states: Array, at: int, sums: Pair) -> None:
+def keep(states: Any, at: int, sums: Pair) -> None:
     """Set the sums of the state that starts at this float."""
     store(states, at + HIGH, sums[0])
     store(states, at + LOW, sums[1])
 
 
 @helper
-def merge(states: Array, at: int, others: Array, other_at: int) -> None:
+def merge(states: Any, at: int, others: Any, other_at: int) -> None:
     """Add another state's rows to a state, moving their sums to its anchor."""
     zero = spread(0.0)
     sums, theirs = sums_at(others, other_at), load(others, other_at + ANCHOR)

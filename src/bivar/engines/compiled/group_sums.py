@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from bivar.core.arithmetic import Array
-from bivar.engines.compiled.anchored import TIDY, counts, gap, keep, merge, point, sums_at, terms
+from bivar.engines.compiled.anchored import TIDY, address, addressed, counts, gap, keep, merge, point, sums_at, terms
 from bivar.engines.compiled.double_double import add, two_sum
 from bivar.engines.compiled.jit import kernel
 from bivar.engines.compiled.lanes import load, prefetch, store
@@ -17,9 +17,10 @@ _CACHED = 2**13 * STATE  # Fewer floats than this stay in the cache.
 
 
 @kernel
-def add_rows(states: Array, codes: Array, low: int, rows: Any, shard: int, shards: int) -> None:
+def add_rows(table: Array, codes: Array, low: int, given: Any, shard: int, shards: int) -> None:
     """Add the rows of one shard's groups, in order. `shards` is a power of two."""
-    chosen, distant = np.empty(_RUN + _AHEAD, np.uint64), len(states) > _CACHED
+    chosen, distant = np.empty(_RUN + _AHEAD, np.uint64), len(table) > _CACHED
+    states, rows = address(table), addressed(given)
     for start in range(0, len(codes), _RUN):
         count = 0
         for row in range(start, min(start + _RUN, len(codes))):
@@ -37,7 +38,7 @@ def add_rows(states: Array, codes: Array, low: int, rows: Any, shard: int, shard
             if not counts(rows, row):
                 keep(states, at, add(sums_at(states, at), gap()))
                 continue
-            used = int(states[np.uint64(at + USED)])
+            used = int(states[at + USED])
             if not used & TIDY:
                 keep(states, at, two_sum(*sums_at(states, at)))
                 if not used:
@@ -49,4 +50,4 @@ def add_rows(states: Array, codes: Array, low: int, rows: Any, shard: int, shard
 def add_states(states: Array, codes: Array, others: Array) -> None:
     """Merge each of the other states into the state that its code names."""
     for other, code in enumerate(codes):
-        merge(states, STATE * code, others, STATE * other)
+        merge(address(states), STATE * code, address(others), STATE * other)

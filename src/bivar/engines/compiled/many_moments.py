@@ -6,7 +6,7 @@ from llvmlite import ir
 from numba.core import cgutils
 
 from bivar.core.arithmetic import Array
-from bivar.engines.compiled.anchored import picker, size
+from bivar.engines.compiled.anchored import address, picker, size
 from bivar.engines.compiled.double_double import Pair, add, multiply, two_sum
 from bivar.engines.compiled.jit import helper, kernel
 from bivar.engines.compiled.lanes import (
@@ -49,7 +49,7 @@ def _dealt(v: Any) -> Any:
 
 
 @helper
-def _transposed(states: Array, at: int) -> Any:
+def _transposed(states: Any, at: int) -> Any:
     """One run of eight states, as eight Lanes with a fit in each lane."""
     runs = (
         load(states, at), load(states, at + STATE), load(states, at + 2 * STATE),
@@ -90,11 +90,11 @@ def _usual(reach: Any) -> Any:
 
 @helper
 def _line(
-    block: Array, at: int, squares: Any, reach: Any, error: Any, share: Any, two: Any, job: Any
+    out: Any, at: int, squares: Any, reach: Any, error: Any, share: Any, two: Any, job: Any
 ) -> Any:
     """Store a line's five rows, from W × Sxx, Sxy and Syy. Returns where they are in doubt."""
-    (xx, xy, yy), (x_reach, y_reach) = squares, reach
-    width, whole, zero = block.shape[1], spread(job.whole), spread(0.0)
+    (block, width), (xx, xy, yy), (x_reach, y_reach) = out, squares, reach
+    whole, zero = spread(job.whole), spread(0.0)
     xx_reach, xy_reach = x_reach * x_reach, x_reach * y_reach
     x_unit, y_unit = spread(job.x_unit), spread(job.y_unit)
     xy_share, yy_share = share * x_unit * y_unit, share * y_unit * y_unit
@@ -116,9 +116,10 @@ def _line(
 
 
 @kernel
-def many_moments(states: Array, count: int, job: Any, block: Array, first: int) -> None:
-    """Fill a block's columns from `first` on. `states` is flat, and padded to whole eights."""
-    width, whole, zero, one = block.shape[1], spread(job.whole), spread(0.0), spread(1.0)
+def many_moments(table: Array, count: int, job: Any, into: Array, first: int) -> None:
+    """Fill a block's columns from `first` on. The table is flat, and padded to whole eights."""
+    states, block = address(table), address(into)
+    width, whole, zero, one = into.shape[1], spread(job.whole), spread(0.0), spread(1.0)
     x_unit, y_unit, weight_unit = spread(job.x_unit), spread(job.y_unit), spread(job.weight_unit)
     for fit in range(0, count, WIDTH):
         start, at = fit * STATE, first + fit
@@ -139,7 +140,7 @@ def many_moments(states: Array, count: int, job: Any, block: Array, first: int) 
         share = per_weight * weight_unit
         two, reach = n < spread(2.5), (x_reach, y_reach)
         place = at + layout.CENTRED * width
-        doubt = _line(block, place, (xx, xy, yy), reach, error, share, two, job)
+        doubt = _line((block, width), place, (xx, xy, yy), reach, error, share, two, job)
         has_slope = x_reach > zero
         if job.through_origin:
             squares = (
@@ -148,7 +149,7 @@ def many_moments(states: Array, count: int, job: Any, block: Array, first: int) 
                 _plus(yy, multiply(sum_y, sum_y)),
             )
             place, never = at + layout.UNCENTRED * width, from_bits(0)
-            doubt = doubt | _line(block, place, squares, (x_far, y_far), error, share, never, job)
+            doubt = doubt | _line((block, width), place, squares, (x_far, y_far), error, share, never, job)
             has_slope = x_far > zero
         elif job.intercept:
             height = _cross(sum_y, xx, sum_x, xy)[0]

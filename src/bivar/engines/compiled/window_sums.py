@@ -7,7 +7,7 @@ Both are about an anchor in the window. When the anchor leaves, the newest row i
 from typing import Any
 
 from bivar.core.arithmetic import Array
-from bivar.engines.compiled.anchored import TIDY, counts, gap, keep, point, sums_at, terms
+from bivar.engines.compiled.anchored import TIDY, address, addressed, counts, gap, keep, point, sums_at, terms
 from bivar.engines.compiled.double_double import add, two_sum
 from bivar.engines.compiled.jit import kernel
 from bivar.engines.compiled.lanes import WIDTH, load, spread, store
@@ -20,14 +20,15 @@ TAIL = 2 * WIDTH  # Floats in the sums from one start.
 
 @kernel
 def window_moments(
-    rows: Any, starts: Array, first: int, job: Any, block: Array,
-    states: Array, tails: Array, marks: Array,
+    given: Any, starts: Array, first: int, job: Any, block: Array,
+    state_room: Array, tail_room: Array, marks: Array,
 ) -> None:  # fmt: skip
     """Fill a block with the windows that end at `first` and after, from their rising starts.
 
-    The last three carry on from one call to the next. `states` has RUN + 1 states; `tails` has
-    room for each start used under one pivot; `marks` begins as three times −1.
+    The last three carry on from one call to the next. There is room for RUN + 1 states, and for a
+    tail from each start used under one pivot; `marks` begins as three times −1.
     """
+    rows, states, tails = addressed(given), address(state_room), address(tail_room)
     zero, carried = spread(0.0), RUN * STATE
     head, anchor = sums_at(states, carried), load(states, carried + ANCHOR)
     anchor_row, base, anchored = marks[0], marks[1], marks[2] > 0
@@ -48,7 +49,7 @@ def window_moments(
                         tail = add(tail, terms(rows, back, anchor) if counts(rows, back) else gap())
                     if not back & TIDY:
                         tail = two_sum(*tail)
-                    if TAIL * (back - base) < len(tails):
+                    if TAIL * (back - base) < len(tail_room):
                         keep(tails, TAIL * (back - base), tail)
             if counts(rows, row):
                 if not anchored:
@@ -60,7 +61,7 @@ def window_moments(
                 head = two_sum(*head)
             keep(states, STATE * place, add(head, sums_at(tails, TAIL * (start - base))))
             store(states, STATE * place + ANCHOR, anchor)
-        many_moments(states, count, job, block, run)
+        many_moments(state_room, count, job, block, run)
     keep(states, carried, head)
     store(states, carried + ANCHOR, anchor)
     marks[0], marks[1], marks[2] = anchor_row, base, anchored
