@@ -39,6 +39,7 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 \setlength{\emergencystretch}{3em}
 \begin{document}
 """
+_PAGE_ROWS = 35
 _SECTIONS = {1: "section*", 2: "subsection*"}
 
 
@@ -106,8 +107,11 @@ def _block(block: Block, digits: int, pictures: Iterator[str]) -> str:
         case blocks.Table(header, rows, totals):
             columns = "{" + "".join("r" if right else "l" for right in block.numeric) + "}"
             last = [] if totals is None else [r"\midrule", row(totals)]
-            lines = r"\toprule", row(header), r"\midrule\endhead", *map(row, rows), *last
-            return _within("longtable", columns, *lines, r"\bottomrule")
+            top = columns, r"\toprule", row(header), r"\midrule"
+            body = *map(row, rows), *last, r"\bottomrule"
+            if len(rows) > _PAGE_ROWS:  # A longtable needs a second run to line up its header.
+                return _within("longtable", *top, r"\endhead", *body)
+            return _within("center", _within("tabular", *top, *body))
         case blocks.Figure(_, caption) if name := next(pictures, None):
             picture = rf"\includegraphics[width=0.8\linewidth]{{{name}}}\\*"
             return _within("center", picture, rf"{{\small {_text(caption, digits)}}}")
