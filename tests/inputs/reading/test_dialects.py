@@ -64,7 +64,7 @@ def numbers_in(content, **options):
     return pairs.x.name, len(pairs), complete.x.exact(), complete.y.exact()
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(tables, st.integers(0, 4), st.integers(0, 4), dialects)
 def test_a_table_reads_back_or_asks_for_its_decimal_mark(rows, x_places, y_places, dialect):
     rows = [

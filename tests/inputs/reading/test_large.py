@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 from bivar.core.errors import BivarError
-from bivar.inputs.reading import ReadOptions, chunks, limits, read_bytes
-from bivar.inputs.reading.large import LongText
+from bivar.inputs.reading import ReadOptions, limits, read_bytes
+from bivar.inputs.reading.long import chunks
+from bivar.inputs.reading.long.table import LongText
 
 ROWS = 5000
 MIDDLE = 2500
@@ -34,6 +35,7 @@ def late(early, later):
 TEXTS = {
     "plain": text_of(),
     "title and total": text_of(head="Title\n\nx,y,g\ns,m,", foot="Total,1,\n\nSource: us, 2024"),
+    "few rows": "x,y,g\n" + "1,2,a\n3,4,b\n" * 200 + "Mean,3,\n",
     "CRLF": text_of().replace("\n", "\r\n"),
     "CR": text_of().replace("\n", "\r"),
     "semicolons": text_of().replace(",", ";").replace(".", ","),
@@ -79,7 +81,7 @@ def everything_is_long(monkeypatch):
     def lower_the_limits():
         monkeypatch.setattr(limits, "EXACT_BYTES", 1000)
         monkeypatch.setattr(limits, "LARGE_BYTES", 2000)
-        monkeypatch.setattr(chunks, "CHUNK_BYTES", 20_000)
+        monkeypatch.setattr(chunks, "CHUNK_BYTES", 16_000)
 
     return lower_the_limits
 

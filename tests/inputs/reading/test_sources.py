@@ -160,6 +160,16 @@ def far_flung():
     return content.getvalue()
 
 
+def repeated_in_ods():
+    rows = (
+        b'<table:table-row table:number-rows-repeated="1000000"><table:table-cell '
+        b'table:number-columns-repeated="90" office:value-type="float" office:value="1"/>'
+        b"</table:table-row></table:table>"
+    )
+    sheet = zipfile.ZipFile(BytesIO(ods())).read("content.xml")
+    return zipped("content.xml", sheet.replace(b"</table:table>", rows))
+
+
 REFUSED = {
     "empty": lambda: b"",
     "not a workbook, Parquet, or text": lambda: bytes(range(256)) * 4,
@@ -170,7 +180,8 @@ REFUSED = {
     "Line 2 is longer than the limit": lambda: b"x,y\n" + b"1" * 1_100_000,
     "Line 3 is longer than the limit": lambda: b"x,y\n1,2\n" + b"1" * 3_000_000,
     "more than 16,384 columns": lambda: b"1," * 20_000,
-    "limit of 20,000,000 cells": far_flung,
+    "limit of 10,000,000 cells": far_flung,
+    "spans 1,000,004 rows and 90 columns": repeated_in_ods,
 }
 
 
@@ -181,6 +192,6 @@ def test_what_cannot_be_read_is_refused(words):
 
 
 def test_a_workbook_that_unpacks_to_too_much_is_refused(monkeypatch):
-    monkeypatch.setattr("bivar.inputs.reading.workbook.MOST_WORKBOOK_BYTES", 1000)
+    monkeypatch.setattr("bivar.inputs.reading.extent.MOST_WORKBOOK_BYTES", 1000)
     with pytest.raises(BivarError, match="unpacks to more than the limit"):
         read_bytes(xlsx(data=ROWS))

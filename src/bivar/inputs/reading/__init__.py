@@ -1,16 +1,28 @@
 """Files and pasted text to Tables.
 
-    sources     a path or bytes, by what it holds:  text, large (long text), workbook, parquet
-    separators  lines to rows, with `aligned` for spaces and `pasted` for pairs and sideways rows
-    layout      which rows are the table, with `header` and `footer`
-    cells       a column's cells to exact values, with `numbers` and `times`
+    sources --> text/ or workbook --> rows of cells --> grid/ --> a table --> cells/ --> Columns
 
-Long text is cut into `chunks`, which Polars divides (`plain`) and converts (`bulk`) by those same
-rules. `parts` joins batches, and `several` joins files.
+Text past `limits.EXACT_BYTES` goes through long/, a chunk at a time, under the same grid/ and
+cells/. It shares `parts` with `parquet` and with `several`, which joins the files of a pattern.
 """
 
+from bivar.inputs.reading.cells.columns import ColumnReader
+from bivar.inputs.reading.cells.kinds import NO_LABEL, holds_numbers
+from bivar.inputs.reading.grid.table import SmallTable
 from bivar.inputs.reading.options import ReadOptions
-from bivar.inputs.reading.pasted import read_list, read_value
 from bivar.inputs.reading.sources import read_bytes, read_file, read_text
+from bivar.inputs.reading.text.pasted import read_list, read_value, split_list
 
-__all__ = ["ReadOptions", "read_bytes", "read_file", "read_list", "read_text", "read_value"]
+__all__ = [
+    "NO_LABEL",
+    "ColumnReader",
+    "ReadOptions",
+    "SmallTable",
+    "holds_numbers",
+    "read_bytes",
+    "read_file",
+    "read_list",
+    "read_text",
+    "read_value",
+    "split_list",
+]

@@ -11,4 +11,4 @@ MOST_DIGITS = 1_000
 MOST_COLUMNS = 16_384  # As in a spreadsheet.
 LONGEST_LINE = MEGABYTE
 MOST_WORKBOOK_BYTES = 256 * MEGABYTE  # Once unpacked.
-MOST_WORKBOOK_CELLS = 20_000_000  # In the rectangle that a sheet's cells span.
+MOST_WORKBOOK_CELLS = 10_000_000  # In the rectangle that a sheet's cells span.

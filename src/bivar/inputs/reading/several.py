@@ -1,6 +1,7 @@
 """The files that a pattern matches, as one table."""
 
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from pathlib import Path
 
 from bivar.core.errors import BivarError, quoted
@@ -44,7 +45,8 @@ class SeveralFiles(PartedTable):
                 if name not in table.names:
                     raise BivarError(f"There is no column {quoted(name)}, as the first file has.")
             for batch in table.batches(names, progress):
-                batch.row_word = f"{file} {batch.row_word.removeprefix(file).strip()}"
-                yield batch
+                named = copy(batch)
+                named.row_word = f"{file} {batch.row_word}"
+                yield named
         except BivarError as error:
             raise BivarError(f"In {file}: {error}") from None

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from bivar.core.errors import BivarError, quoted, suggestion
 from bivar.inputs.reading import limits
-from bivar.inputs.reading.chunks import Source
+from bivar.inputs.reading.long.chunks import Source
 from bivar.inputs.reading.options import DEFAULTS, ReadOptions
-from bivar.inputs.reading.text import decoded, text_table
+from bivar.inputs.reading.text.short import decoded, text_table
 from bivar.inputs.table import Table
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -66,7 +66,7 @@ def _read(source: Source, options: ReadOptions, file: Path | None = None) -> Tab
             return ParquetTable(raw.read(), source.name)
     if len(start) <= limits.EXACT_BYTES:
         return text_table(decoded(start, source.name), options)
-    from bivar.inputs.reading.large import LongText
+    from bivar.inputs.reading.long.table import LongText
 
     return LongText(source, options, large=size > limits.LARGE_BYTES)
 

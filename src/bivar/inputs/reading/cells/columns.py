@@ -1,0 +1,118 @@
+"""A column of cells as exact numbers, or a message that names the first bad one."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from typing import NoReturn, TypeAlias
+
+import numpy as np
+
+from bivar.core.errors import BivarError, quoted
+from bivar.core.variables import Clock
+from bivar.inputs.column import Column
+from bivar.inputs.reading.cells.kinds import NUMBER, QUANTITY, TIME, is_marker, kind_of
+from bivar.inputs.reading.cells.numbers import (
+    PLAIN,
+    CellError,
+    NumberStyle,
+    Scaled,
+    UndecidedError,
+    flag_notes,
+    number_style,
+)
+from bivar.inputs.reading.cells.times import TimeStyle, time_style
+from bivar.inputs.reading.options import ReadOptions
+
+Style: TypeAlias = NumberStyle | TimeStyle
+Place: TypeAlias = Callable[[int], str]  # A row's position to its name, such as "line 7".
+
+
+@dataclass(frozen=True)
+class ColumnReader:
+    """Reads the cells of one column."""
+
+    name: str
+    options: ReadOptions
+    separator: str = ""
+    other_decimals: Callable[[], set[str]] = set
+
+    def read(self, cells: Sequence[str], place: Place) -> Column:
+        """All of a column's cells as exact numbers."""
+        try:
+            style = self.style(cells)
+        except UndecidedError as doubt:
+            self.ask(doubt, cells, place)
+        return self.exact(cells, style, place)
+
+    def style(self, cells: Iterable[str]) -> Style:
+        """How these cells are written. Raises UndecidedError where they leave it open."""
+        filled = [cell for cell in dict.fromkeys(cells) if not self.is_missing(cell)]
+        kinds = Counter(map(kind_of, filled[:100]))
+        if kinds[TIME] > kinds[NUMBER] + kinds[QUANTITY]:
+            return time_style(filled, self.options.day_first)
+        return number_style(filled, self.options.decimal, self.separator, self.other_decimals)
+
+    def exact(self, cells: Sequence[str], style: Style, place: Place) -> Column:
+        """Cells in a known style as exact numbers. The first bad one is an error."""
+        values: list[Scaled | None] = []
+        try:
+            for cell in cells:
+                values.append(None if self.is_missing(cell) else style.read(cell))
+        except CellError as fault:
+            marker = quoted(cell) if len(cell) <= 20 else "TEXT"
+            raise BivarError(
+                f"{self._cell(cell, place(len(values)))}, which {fault}. Correct it or, if it "
+                f"stands for a missing value, add --missing {marker}."
+            ) from None
+        return _column(self.name, values, style.clock, (*style.notes, *flag_notes(cells)))
+
+    def ask(self, doubt: UndecidedError, cells: Sequence[str], place: Place) -> NoReturn:
+        """Put the question that the cells leave open to the user."""
+        example, question = doubt.args
+        position = next((i for i, cell in enumerate(cells) if example in cell), 0)
+        raise BivarError(
+            f"{self._cell(cells[position], place(position))}, which {question}"
+        ) from None
+
+    def is_missing(self, cell: str) -> bool:
+        """Whether a cell is a usual marker or one of the user's, of which -999 covers -999.0."""
+        if not cell[-1:].isdigit() and is_marker(cell):
+            return True
+        if not self.options.missing:
+            return False
+        return cell.casefold() in self._markers or _plain_value(cell) in self.marker_numbers
+
+    @cached_property
+    def marker_numbers(self) -> set[float]:
+        """Those of the user's markers that are numbers."""
+        values = map(_plain_value, self.options.missing)
+        return {value for value in values if value is not None}
+
+    @cached_property
+    def _markers(self) -> set[str]:
+        return {marker.casefold() for marker in self.options.missing}
+
+    def _cell(self, cell: str, place: str) -> str:
+        return f"At {place}, {quoted(self.name)} has {quoted(cell)}"
+
+
+def _column(
+    name: str, values: Sequence[Scaled | None], clock: Clock | None, notes: tuple[str, ...]
+) -> Column:
+    """Values as whole numbers of the finest power of ten among them."""
+    finest = min(0, min((value[1] for value in values if value), default=0))
+    scale = lru_cache(maxsize=None)(lambda power: 10 ** (power - finest))
+    whole = [value[0] * scale(value[1]) if value else 0 for value in values]
+    array = np.array(whole, object)
+    with suppress(OverflowError):
+        array = array.astype(np.int64)
+    missing = np.array([value is None for value in values]) if None in values else None
+    return Column(name, array, missing, Fraction(1, 10**-finest), clock, notes)
+
+
+def _plain_value(cell: str) -> float | None:
+    pointed = cell if cell[-4:-3] == "," else cell.replace(",", ".")  # Not 1,000 for 1.
+    return float(pointed) if PLAIN.fullmatch(pointed) and "," not in pointed else None

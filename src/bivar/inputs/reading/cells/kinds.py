@@ -1,0 +1,64 @@
+"""What kind of thing a cell holds, before its column is known."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from bivar.inputs.reading.cells.numbers import PLAIN, written
+from bivar.inputs.reading.cells.times import time_parts
+from bivar.inputs.reading.options import ReadOptions
+
+# The kinds of cell are letters, so that the kinds of a row are a word that can be compared.
+NUMBER, QUANTITY, TIME, TEXT, MARKER, BLANK = "nqdtm_"
+VALUES = NUMBER + QUANTITY + TIME
+
+NO_LABEL = frozenset(["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "<NA>"])
+_MARKERS = frozenset(
+    ["na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "-nan", "nat", "null", "none", "\\n", "?"]
+)
+
+
+def is_marker(cell: str) -> bool:
+    """Whether a cell is empty or one of the usual ways to say so: NA, ?, a run of . - or *."""
+    return not cell.strip(".-*–—−…") or cell.casefold() in _MARKERS
+
+
+@lru_cache(maxsize=4096)
+def kind_of(cell: str) -> str:
+    """The kind of a cell that has no spaces around it."""
+    if PLAIN.fullmatch(cell):
+        return NUMBER
+    if is_marker(cell):
+        return MARKER if cell else BLANK
+    if number := written(cell):
+        is_word = number.unit[:1].isalpha()
+        if is_word and time_parts(cell):  # 2020Q2 is not 2,020 square Q.
+            return TIME
+        if number.body.count(".") != 2 or not time_parts(cell):
+            return QUANTITY if is_word else NUMBER
+    return TIME if time_parts(cell) else TEXT
+
+
+def kinds_of(cells: Iterable[str], markers: Sequence[str] = ()) -> str:
+    """The kind of each cell. The user's own markers count as such unless they are numbers.
+
+    >>> kinds_of(["Oslo", "1,5", "3 kg", "2025-03-01", "NA", ""])
+    'tnqdm_'
+    """
+    folded = {marker.casefold() for marker in markers if kind_of(marker) == TEXT}
+    return "".join(MARKER if cell.casefold() in folded else kind_of(cell) for cell in cells)
+
+
+def count_values(kinds: str) -> int:
+    """How many of these cells are numbers or times."""
+    return sum(map(kinds.count, VALUES))
+
+
+def holds_numbers(cells: Sequence[str], options: ReadOptions) -> bool:
+    """Whether most cells are numbers or times. A bad cell is named when the column is read."""
+    kinds = kinds_of(cells, options.missing)
+    numbers = (written(cell) for cell, kind in zip(cells, kinds, strict=True) if kind == QUANTITY)
+    # 3 kg and 4 kg are numbers; 3A and 4B are labels.
+    units = Counter(number.unit for number in numbers if number)
+    alike = count_values(kinds) - units.total() + max(units.values(), default=0)
+    return alike > 0 and 2 * alike >= count_values(kinds) + kinds.count(TEXT) + (len(units) > 1)

@@ -1,0 +1,217 @@
+"""Numbers as people write them: 1.5, 1,5, $1,131, (12.50), 4.7%, 1 234,5 kg, 3 × 10^8."""
+
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from bivar.core.errors import quoted
+from bivar.inputs.reading.limits import MOST_DIGITS
+
+Scaled: TypeAlias = tuple[int, int]  # Digits and a power of ten: 1.25 is (125, -2).
+
+_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫₱฿]|USD|EUR|GBP|JPY|CHF|CAD|AUD|CNY|INR|Rs\.?|kr\.?|zł)"
+_FLAGS = "*#†‡"
+_NUMBER = re.compile(
+    rf"""(?P<open>\()?(?P<sign>[-+]?)\ ?(?:(?P<currency>{_CURRENCY})\ ?(?P<inner>[-+(]?)\ ?)?
+    (?P<body>(?:[0-9]{{1,3}}(?:\ [0-9]{{3}})+|[0-9]+)(?:[.,'][0-9]+)*\.?|[.,][0-9]+)
+    (?:(?:[eE]|D(?=[-+])|\ ?[x×*·]\ ?10\^)(?P<power>[-+]?[0-9]+))?
+    (?P<close>[-)]?)\ ?
+    (?P<unit>{_CURRENCY}|[%‰]|(?:[^\W\d_]|°)(?:[^\W\d_]|[°/·.%]|\^?-?[23](?![^/]))*)?
+    (?P<shut>\)?)\ ?[{_FLAGS}]*""",
+    re.VERBOSE,
+)
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:([., '])(?:[0-9]{2,3}\1)*[0-9]{3})")
+_EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_RAISED_POWER = re.compile("(?<=10)(?=[⁻⁺⁰¹²³⁴-⁹])")
+_LOOKALIKES = str.maketrans("−–‐‑‒’", "-----'", "\u200b\u200e\u200f\ufeff")
+PLAIN = re.compile(r"-?[0-9]{1,30}(?:[.,][0-9]{1,30})?")
+OTHER_MARK = {".": ",", ",": "."}
+
+
+class CellError(Exception):
+    """Why a cell cannot be read, as the end of a sentence. The column adds where it is."""
+
+
+class UndecidedError(Exception):
+    """A column that can be read in two ways: a cell that shows it, and the question to ask."""
+
+
+class Stored(str):
+    """A workbook's own number, whose point is a decimal point whatever the locale."""
+
+
+class Written(NamedTuple):
+    """A number in its parts, before its points and commas have a meaning."""
+
+    negative: bool
+    body: str
+    power: str
+    unit: str
+
+
+def written(cell: str) -> Written | None:
+    """The parts of a cell that is written like a number."""
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFKC", _RAISED_POWER.sub("^", cell)).translate(_LOOKALIKES)
+    if cell.startswith(("'", '="')):  # How a spreadsheet keeps a number as text.
+        cell = cell.strip("='\"")
+    if not (match := _NUMBER.fullmatch(cell)):
+        return None
+    opening, sign, currency, inner, body, power, close, unit, shut = match.groups("")
+    signs = opening + sign + inner + close + shut
+    if signs not in ("", "+", "-", "()") or unit in ("e", "E"):
+        return None
+    return Written(signs in ("-", "()"), body, power, currency + unit)
+
+
+@dataclass(frozen=True)
+class NumberStyle:
+    """How one column writes its numbers."""
+
+    decimal: str = "."
+    unit: str = ""
+    notes: tuple[str, ...] = ()
+    settled: bool = True  # False while no cell has had a point or a comma.
+    clock = None
+
+    def read(self, cell: str) -> Scaled:
+        """A cell's exact value.
+
+        >>> NumberStyle(",", "€").read("−1.234,50 €")
+        (-123450, -2)
+        """
+        decimal = "." if type(cell) is Stored else self.decimal
+        if not self.unit and OTHER_MARK[decimal] not in cell and PLAIN.fullmatch(cell):
+            whole, _, places = cell.partition(decimal)
+            return int(whole + places), -len(places)
+        if not (number := written(cell)):
+            infinite = cell.lstrip("+-−").casefold() in ("inf", "infinity", "∞")
+            raise CellError("is infinite" if infinite else "is not a number")
+        whole, _, places = number.body.partition(decimal)
+        if grouped := _GROUPED.fullmatch(whole):
+            whole = whole.replace(grouped[1], "")
+        if not (whole + places).isdigit():
+            if _decimal_shown(number.body) != OTHER_MARK[decimal]:
+                raise CellError("is not a number")
+            mark = "point" if decimal == "." else "comma"
+            raise CellError(f"does not have the decimal {mark} that this column is read with")
+        value = _scaled(whole + places, number.power or "0", len(places))
+        self._require_unit(number.unit, is_zero=not value[0])
+        return (-value[0], value[1]) if number.negative else value
+
+    def _require_unit(self, unit: str, is_zero: bool) -> None:
+        if _same_unit(unit) == _same_unit(self.unit):
+            return
+        if not self.unit:
+            raise CellError("is not a number")
+        # Accounts often show the currency on their first row alone.
+        if unit or not (is_zero or _is_currency(self.unit)):
+            raise CellError(f"is not in {quoted(self.unit)}, as the rest of the column is")
+
+
+def number_style(
+    cells: Sequence[str], decimal: str | None, separator: str, others: Callable[[], set[str]]
+) -> NumberStyle:
+    """The style of a column, from all of its cells.
+
+    `others` gives the decimal marks of the other columns, for one that shows none of its own.
+    """
+    plain, numbers = [], []
+    for cell in cells:
+        if PLAIN.fullmatch(cell):
+            plain.append(cell)
+        elif number := written(cell):
+            numbers.append(number)
+    units = Counter({"": len(plain)})
+    units.update(number.unit for number in numbers)
+    unit = next(filter(_is_currency, units), units.most_common(1)[0][0])
+
+    typed = [cell for cell in cells if type(cell) is not Stored]
+    decimal = decimal or decimal_shown(typed)
+    if decimal is None:
+        bodies = [cell.lstrip("-") for cell in plain if type(cell) is not Stored]
+        bodies += [number.body for number in numbers]
+        decimal = _likely_decimal(bodies, unit, separator, others)
+
+    notes = []
+    if decimal == ",":
+        notes.append("decimal commas")
+    thousands = OTHER_MARK[decimal or "."]
+    if any(thousands in cell and written(cell) for cell in typed):
+        notes.append(f"{quoted(thousands)} between thousands")
+    if unit:
+        notes.append(f"numbers in {quoted(unit)}")
+    return NumberStyle(decimal or ".", unit, tuple(notes), settled=decimal is not None)
+
+
+def flag_notes(cells: Iterable[str]) -> tuple[str, ...]:
+    """A note for each mark, such as that of an estimate, that follows some of these numbers."""
+    flags = {cell[-1]: None for cell in cells if cell[-1:] in _FLAGS and written(cell)}
+    return tuple(f"the mark {quoted(flag)} after numbers ignored" for flag in flags)
+
+
+def decimal_shown(cells: Iterable[str]) -> str | None:
+    """The decimal mark of the first cell that can be read in only one way."""
+    numbers = (written(cell) for cell in cells if not cell.isascii() or "." in cell or "," in cell)
+    return next(filter(None, (_decimal_shown(number.body) for number in numbers if number)), None)
+
+
+def _decimal_shown(body: str) -> str | None:
+    last = body[max(body.rfind("."), body.rfind(","))]
+    if last not in OTHER_MARK or _EITHER_WAY.fullmatch(body):
+        return None
+    if body.count(last) == 1:
+        return last
+    return OTHER_MARK[last] if _GROUPED.fullmatch(body) else None
+
+
+def _likely_decimal(
+    bodies: Sequence[str], unit: str, separator: str, others: Callable[[], set[str]]
+) -> str | None:
+    """The decimal mark of a column whose only marks are like those of 1,234 and 1.234."""
+    doubtful = [body for body in bodies if _EITHER_WAY.fullmatch(body)]
+    if not doubtful:
+        return None
+    example = doubtful[0]
+    mark = example[-4]
+    if all(body[-4] == mark for body in doubtful):
+        # Beside 757, the mark in 1,131 is likelier to be between thousands.
+        shortest = min(map(len, doubtful)) - 4
+        longer_whole = any(body.isdigit() and len(body) > max(2, shortest) for body in bodies)
+        if mark == "," and separator != ";" and (longer_whole or unit in ("$", "£", "¥", "₹")):
+            return "."
+        if mark == "." and separator == ",":
+            return "."
+        if len(shown := others()) == 1 and not (longer_whole and shown == {","} == {mark}):
+            return shown.pop()
+        if mark == "." and separator != ";" and not longer_whole:
+            return "."
+    raise UndecidedError(
+        example,
+        f"could be {example.replace(mark, '')} or {example.replace(mark, '.')}, and no other cell "
+        "settles it. Say which mark is the decimal one, with --decimal . or --decimal ,",
+    )
+
+
+def _scaled(digits: str, power: str, places: int) -> Scaled:
+    if len(digits) > MOST_DIGITS:
+        raise CellError(f"has more than {MOST_DIGITS:,} digits")
+    if not (value := int(digits)):
+        return 0, 0
+    if len(power) > 9 or float(f"{digits}e{int(power) - places}") in (0, math.inf):
+        raise CellError("is outside the range of sizes from 1e-323 to 1e308")
+    return value, int(power) - places
+
+
+def _is_currency(unit: str) -> bool:
+    return bool(re.fullmatch(_CURRENCY, unit))
+
+
+def _same_unit(unit: str) -> str:
+    """One spelling of "day" and "Days". Short units differ by case and by an s: m, M, ms."""
+    unit = unit.casefold() if len(unit) > 3 and unit.isalpha() else unit
+    return unit.removesuffix("s") if len(unit) > 2 and unit.isalpha() else unit

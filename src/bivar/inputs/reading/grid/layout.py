@@ -1,0 +1,217 @@
+"""Where the table lies among a file's rows, and which of those rows are its data."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import pairwise
+
+from bivar.core.errors import BivarError, quoted
+from bivar.inputs.reading.cells.columns import ColumnReader
+from bivar.inputs.reading.cells.kinds import (
+    MARKER,
+    TEXT,
+    VALUES,
+    count_values,
+    holds_numbers,
+    kind_of,
+    kinds_of,
+)
+from bivar.inputs.reading.cells.numbers import Stored, decimal_shown
+from bivar.inputs.reading.grid.footer import adds_up, find_end, is_total
+from bivar.inputs.reading.grid.header import Top, distinct, find_top
+from bivar.inputs.reading.grid.rows import Row, Shape, spread
+from bivar.inputs.reading.limits import EDGE_ROWS
+from bivar.inputs.reading.options import ReadOptions
+
+_MOST_CELLS = 200_000  # Of a wide table, fewer rows are looked at.
+
+
+@dataclass
+class Body:
+    """Rows of data, and what was left out from among them."""
+
+    rows: list[Row]
+    notes: list[str] = field(default_factory=list)
+
+    def cells(self, position: int) -> list[str]:
+        """One column. A row that stops short has empty cells."""
+        return [row.cells[position] if position < len(row.cells) else "" for row in self.rows]
+
+
+class Layout:
+    """What a file's first rows say about all of them. Files of every size are read by one."""
+
+    def __init__(
+        self, first_rows: Sequence[Row], options: ReadOptions, separator: str, row_word: str
+    ) -> None:
+        self.options, self.separator, self.row_word = options, separator, row_word
+        rows = [row for row in first_rows[:EDGE_ROWS] if any(row.cells)]
+        if not rows:
+            extent = (
+                f"its first {EDGE_ROWS:,} {row_word}s are"
+                if first_rows[EDGE_ROWS - 1 :]
+                else "it is"
+            )
+            raise BivarError(f"There is no data in the input: {extent} empty.")
+        rows = rows[: max(20, _MOST_CELLS // max(len(row.cells) for row in rows))]
+        later = [row for row in rows if row.number > (options.header or -1)]
+        # Labels such as #1 and #2 start no comments.
+        self.has_comments = any(count_values(kinds_of(r.cells)) for r in later if not r.is_comment)
+        data = [row.cells for row in later if not (self.has_comments and row.is_comment)]
+        self.shape = Shape.of(data, options.missing)
+        if not self.shape.numeric:
+            raise _no_numbers(rows, row_word)
+
+        top = find_top(rows, self.shape, options.header)
+        self.header = top.names.cells if top.names else None
+        self.start = rows[top.start - 1].number + 1 if top.start else 0  # The first row's number.
+        self.width = max(self.shape.width, len(self.header or ()))
+        self.notes = self._describe(top, rows[0])
+        sample = [row for row in rows[top.start :] if not self.skipped_as(row)]
+        self.sample = Body(sample[: find_end(sample, self.shape)])
+        self._name_columns(self._titles(top))
+        self._require_one_table()
+
+    def body(self, rows: Iterable[Row], is_last: bool = True) -> Body:
+        """The data among some rows. If they are the file's last, a footer is looked for."""
+        filled = [row for row in rows if row.number >= self.start and any(row.cells)]
+        body = Body([])
+        if is_last:
+            closing = filled[-EDGE_ROWS:]
+            if footer := closing[find_end(closing, self.shape) :]:
+                del filled[-len(footer) :]
+                body.notes.append(self._describe_footer(footer))
+            elif adds_up(closing, self.shape):
+                place = f"{self.row_word} {closing[-1].number}"
+                body.notes.append(f"{place} fitted as data, though it adds up the rows above")
+        for row in filled:
+            if reason := self.skipped_as(row):
+                if f"{reason} left out" not in body.notes:
+                    body.notes.append(f"{reason} left out")
+                continue
+            if row.doubt or len(row.cells) > self.width:
+                self._require_in_place(row)
+            body.rows.append(row)
+        return body
+
+    def skipped_as(self, row: Row) -> str | None:
+        """What a row inside the table is, if it is not data."""
+        if row.cells == self.header:
+            return "repeats of the header"
+        if row.cells[0][:1].isdigit() and row.cells[0][-1].isdigit():
+            return None
+        if self.has_comments and row.is_comment:
+            return "comment lines"
+        return "rows of totals" if is_total(row) else None
+
+    def numeric_names(self) -> list[str]:
+        """The columns of numbers, but for row numbers and stray remarks that have no name."""
+        numeric = []
+        for name, position in self.positions.items():
+            cells = spread(self.sample.cells(position), 200)
+            filled = list(filter(None, cells))
+            is_index = position == min(self.positions.values()) and all(map(str.isdigit, filled))
+            if name in self._unnamed and (is_index or 2 * len(filled) < len(cells)):
+                continue
+            if holds_numbers(filled, self.options):
+                numeric.append(name)
+        return numeric
+
+    def reader(self, name: str) -> ColumnReader:
+        """The reader of one column's cells."""
+        return ColumnReader(name, self.options, self.separator, partial(self._decimals, name))
+
+    def _decimals(self, besides: str) -> set[str]:
+        others = (name for name in self.numeric_names() if name != besides)
+        columns = (self.sample.cells(self.positions[name]) for name in others)
+        shown = (decimal_shown(c for c in cells if type(c) is not Stored) for cells in columns)
+        return set(filter(None, shown))
+
+    def _titles(self, top: Top) -> list[str]:
+        """What the header calls each column, allowing for one that has too few or many cells."""
+        if self.header is None or not self.separator:
+            return top.titles(self.width)
+        named = len(self.header)
+        if named == self.shape.width - 1 and self._has_row_names():
+            return ["", *top.titles(named)]
+        if self.separator == " " and named > self.shape.width:
+            return [""] * self.width  # Which of its words make up which name is unknown.
+        if self.separator == " ":
+            named = 1 + sum(map(bool, self.header[1:]))
+        if self.separator in ", " and max(self.shape.numeric) >= named:
+            self.width = named  # Probably 1,5 or 1 000 has been split: the rows will be refused.
+        return top.titles(self.width)
+
+    def _has_row_names(self) -> bool:
+        """Whether the first column is like the one that R writes with no cell in the header."""
+        labels = self.sample.cells(0)
+        if 0 not in self.shape.numeric:
+            return len(set(labels)) == len(labels)
+        return self.separator != "," and labels == [str(n + 1) for n in range(len(labels))]
+
+    def _name_columns(self, titles: list[str]) -> None:
+        """Columns at either side with no name and no cells are not counted."""
+        titles = ["" if title.startswith("Unnamed: ") else title for title in titles]
+        used = [i for i, title in enumerate(titles) if title or any(self.sample.cells(i))]
+        positions = range(min(used, default=0), max(used, default=-1) + 1)
+        names = distinct([titles[position] for position in positions])
+        self.positions = dict(zip(names, positions, strict=True))
+        unnamed = (name for name, position in self.positions.items() if not titles[position])
+        self._unnamed = set(unnamed) if self.header else set()
+
+    def _require_in_place(self, row: Row) -> None:
+        """Refuse a row whose cells have slipped. A remark after its last number does no harm."""
+        place = f"{self.row_word.capitalize()} {row.number}"
+        if row.doubt:
+            raise BivarError(f"{place} {row.doubt}")
+        extra = kinds_of(row.cells[self.width :])
+        last = max(self.positions.values())
+        is_remark = last in self.shape.numeric and not any(k in VALUES + MARKER for k in extra)
+        if any(row.cells[last + 1 :]) and not is_remark:
+            raise BivarError(
+                f"{place} has {len(row.cells)} cells, but the table has {self.width} columns. "
+                f"A cell that holds {quoted(self.separator)} must be in double quotes"
+                + (
+                    "; with decimal commas, separate cells by ';'."
+                    if self.separator == ","
+                    else "."
+                )
+            )
+
+    def _require_one_table(self) -> None:
+        for above, row in pairwise(self.sample.rows):
+            could_start = row.number > above.number + 1 or self.header is None
+            if could_start and set(self.shape.kinds(row)) == {TEXT}:
+                raise BivarError(
+                    f"A second table seems to start at {self.row_word} {row.number}, with "
+                    f"{quoted(row.first)}. Keep one table, or read from there with "
+                    f"--header {row.number}."
+                )
+
+    def _describe(self, top: Top, first: Row) -> list[str]:
+        if top.names is None:
+            later = f", data from {self.row_word} {self.start}" if top.start else ""
+            return [f"no header{later}"]
+        notes = []
+        has_numbers = count_values(self.shape.kinds(top.names)) > 0
+        if top.names.number != first.number or has_numbers:
+            notes.append(f"header on {self.row_word} {top.names.number}")
+        if top.units:
+            notes.append(f"units on {self.row_word} {top.units.number}")
+        return notes
+
+    def _describe_footer(self, footer: Sequence[Row]) -> str:
+        first, last = footer[0], footer[-1]
+        label = next((cell for cell in first.cells if kind_of(cell) == TEXT), first.first)
+        rows = f" {first.number}" if first is last else f"s {first.number} to {last.number}"
+        return f"{self.row_word}{rows} ({quoted(label, 24)}) left out"
+
+
+def _no_numbers(rows: Sequence[Row], row_word: str) -> BivarError:
+    last = rows[-1]
+    return BivarError(
+        f"There are no rows of numbers: {row_word} {last.number} has "
+        f"{', '.join(quoted(cell, 30) for cell in last.cells[:4])}. "
+        "Give a table with a column for each variable and a row for each pair, starting within "
+        f"the first {EDGE_ROWS:,} {row_word}s."
+    )

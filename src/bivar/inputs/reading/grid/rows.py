@@ -1,0 +1,82 @@
+"""A row of cells, and the shape that the rows of a table share."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+from bivar.inputs.reading.cells.kinds import TEXT, VALUES, count_values, kind_of, kinds_of
+
+Item = TypeVar("Item")
+
+COMMENT_MARK = r"#+|//|%+ |!+ "
+_COMMENT = re.compile(COMMENT_MARK)
+_SHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]|#N/?A|#{3,}")
+
+
+class Row(NamedTuple):
+    """Cells without the spaces around them, and the number by which the user finds them."""
+
+    number: int
+    cells: list[str]
+    doubt: str = ""  # Why the cells may be in the wrong columns, as the end of a sentence.
+
+    @property
+    def first(self) -> str:
+        """The first cell that is not empty."""
+        return next(filter(None, self.cells), "")
+
+    @property
+    def is_comment(self) -> bool:
+        """Whether the row starts with a comment mark, as #N/A and #DIV/0! only seem to."""
+        start = self.cells[0] if self.cells else ""
+        if not _COMMENT.match(start):
+            return False
+        return not (_SHEET_ERROR.fullmatch(start) and len(self.cells) > 1)
+
+    def uncommented(self) -> "Row":
+        """The row without its comment mark."""
+        first, *rest = self.cells
+        return self._replace(cells=[_COMMENT.sub("", first, count=1).strip(), *rest])
+
+
+@dataclass(frozen=True)
+class Shape:
+    """Where the usual row of a table has its numbers."""
+
+    numeric: tuple[int, ...]  # Positions in the row.
+    width: int
+    markers: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[str]], markers: tuple[str, ...] = ()) -> "Shape":
+        """The commonest shape. Rows with one number, as in a preamble, count for less."""
+        votes: Counter[tuple[tuple[int, ...], int]] = Counter()
+        for cells in reversed(spread(rows, 200)):  # A tie goes to the later rows.
+            numeric = tuple(i for i, cell in enumerate(cells) if kind_of(cell) in VALUES)
+            votes[numeric, len(cells)] += min(len(numeric), 2) ** 2
+        return cls(*max(votes, key=votes.__getitem__, default=((), 0)), markers)
+
+    def cells(self, row: Row) -> list[str]:
+        """The cells of a row that should be numbers."""
+        return [row.cells[i] if i < len(row.cells) else "" for i in self.numeric]
+
+    def kinds(self, row: Row) -> str:
+        """Their kinds."""
+        return kinds_of(self.cells(row), self.markers)
+
+    def fits(self, row: Row, least: int = 1) -> bool:
+        """Whether a row has this many numbers where they should be, and no words there."""
+        kinds = self.kinds(row)
+        return TEXT not in kinds and count_values(kinds) >= min(least, len(kinds))
+
+    def is_words(self, row: Row) -> bool:
+        """Whether a row has words where the numbers should be, and no number there."""
+        kinds = self.kinds(row)
+        return TEXT in kinds and not count_values(kinds)
+
+
+def spread(items: Sequence[Item], most: int) -> Sequence[Item]:
+    """Items from all through a sequence: up to `most` of them."""
+    return items[:: len(items) // most + 1]

@@ -1,0 +1,1 @@
+"""Text that is too long to hold as Python strings. Polars does the plain part of the work."""

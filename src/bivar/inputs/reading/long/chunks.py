@@ -1,0 +1,159 @@
+"""A long text as chunks of whole rows, in UTF-8 and with LF or CRLF line ends."""
+
+import codecs
+import gzip
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import BinaryIO, NamedTuple, Protocol
+
+import numpy as np
+
+from bivar.core.errors import BivarError, quoted
+from bivar.inputs.reading.limits import EDGE_ROWS, LONGEST_LINE, MEGABYTE
+from bivar.inputs.reading.text.separators import line_too_long, lines_of, with_line_feeds
+from bivar.inputs.reading.text.short import decoded
+
+CHUNK_BYTES = 8 * MEGABYTE
+
+
+class Readable(Protocol):
+    def read(self, size: int, /) -> bytes: ...
+
+
+class Chunk(NamedTuple):
+    """Whole lines."""
+
+    content: bytes
+    numbers: range  # Of its lines.
+    share: float  # Of the input, up to its end.
+    is_last: bool = False
+
+    def lines(self) -> list[str]:
+        return lines_of(self.content.decode(), self.numbers.start)[: len(self.numbers)]
+
+
+@dataclass(frozen=True)
+class Source:
+    """Bytes that can be read again from the start: a file, or an upload."""
+
+    name: str
+    size: int
+    open_raw: Callable[[], BinaryIO]
+
+    @contextmanager
+    def opened(self) -> Iterator[tuple[Readable, Callable[[], float]]]:
+        """The content, unpacked if it is gzip, and a function that tells the share read so far."""
+        try:
+            with self.open_raw() as raw:
+                is_packed = raw.read(2) == b"\x1f\x8b"
+                raw.seek(0)
+                stream = gzip.GzipFile(fileobj=raw) if is_packed else raw
+                yield stream, lambda: raw.tell() / max(self.size, 1)
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise BivarError(
+                f"Cannot unpack {self.name} ({quoted(error)}). Copy or pack it again."
+            ) from None
+        except OSError as error:
+            raise BivarError(f"Cannot read {self.name}: {error.strerror}.") from None
+
+    def chunks(self) -> Iterator[Chunk]:
+        """The first and last chunks are the rows among which a header and a footer are sought."""
+        number = 1
+        for piece, share, is_last in self._pieces():
+            _require_short_lines(piece, number)
+            ends = [_after_first_rows(piece)] if number == 1 else []
+            if is_last:
+                tail = _before_last_rows(piece)
+                ends = [*ends, tail] if tail > max(ends, default=0) else []
+            for start, end in pairwise([0, *ends, len(piece)]):
+                if start < end:
+                    content = self._tidied(piece[start:end])
+                    numbers = range(number, number + count_byte(content, "\n"))
+                    yield Chunk(content, numbers, share, is_last and end == len(piece))
+                    number = numbers.stop
+
+    def _pieces(self) -> Iterator[tuple[bytes, float, bool]]:
+        """Whole rows, the share read, and whether they are the last, which are never few."""
+        waiting: deque[tuple[bytes, float, bool]] = deque()
+        rest = b""
+        for block, share in self._blocks():
+            end = block.rfind(b"\n") + 1 or len(block)
+            piece = b"".join([rest, memoryview(block)[:end]])
+            whole = _outside_quotes(piece, len(piece))
+            rest = piece[whole:] + block[end:]
+            waiting.append((piece[:whole], share, False))
+            if len(waiting) > 2:
+                yield waiting.popleft()
+        yield b"".join([*(piece for piece, _, _ in waiting), rest]), 1.0, True
+
+    def _blocks(self) -> Iterator[tuple[bytes, float]]:
+        """Blocks in which a byte below 128 is ASCII and lines end in LF."""
+        with self.opened() as (stream, share):
+            block = stream.read(CHUNK_BYTES)
+            is_wide = block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+            decoder = codecs.getincrementaldecoder("utf_16")("replace")
+            block = block.removeprefix(codecs.BOM_UTF8)
+            returns = b""
+            while block:
+                block = returns + (decoder.decode(block).encode() if is_wide else block)
+                whole = block.rstrip(b"\r")  # The LF may be in the next block.
+                returns = block[len(whole) :][:2]
+                if b"\r" in whole and _has_lone_return(whole):
+                    whole = with_line_feeds(whole.decode("latin_1")).encode("latin_1")
+                if whole:
+                    yield whole, share()
+                block = stream.read(CHUNK_BYTES)
+
+    def _tidied(self, piece: bytes) -> bytes:
+        if not piece.isascii() or b"\0" in piece:
+            piece = decoded(piece, self.name).encode()
+        return piece if piece.endswith(b"\n") else piece.rstrip(b"\x1a") + b"\n"
+
+
+def count_byte(content: bytes, character: str) -> int:
+    """As bytes.count, but several times as fast."""
+    return int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord(character)))
+
+
+def _has_lone_return(content: bytes) -> bool:
+    codes = np.frombuffer(content, np.uint8)
+    return bool(((codes[:-1] == ord("\r")) & (codes[1:] != ord("\n"))).any())
+
+
+def _after_first_rows(content: bytes) -> int:
+    end = 0
+    for _ in range(EDGE_ROWS):
+        end = content.find(b"\n", end) + 1 or end
+    return _outside_quotes(content, end)
+
+
+def _before_last_rows(content: bytes) -> int:
+    end = len(content)
+    for _ in range(EDGE_ROWS + 1):
+        end = max(content.rfind(b"\n", 0, end), 0)
+    return end and _outside_quotes(content, end + 1)
+
+
+def _outside_quotes(content: bytes, end: int) -> int:
+    """This start of a line or, if it is inside a quoted cell, the start of that cell's row."""
+    if b'"' not in content or count_byte(content[:end], '"') % 2 == 0:
+        return end
+    start = end
+    for _ in range(EDGE_ROWS):
+        stop, start = start, content.rfind(b"\n", 0, max(start - 1, 0)) + 1
+        if content.count(b'"', start, stop) % 2:
+            return start or end
+    return end  # A stray mark, such as that of 5".
+
+
+def _require_short_lines(content: bytes, number: int) -> None:
+    start = 0
+    while start + LONGEST_LINE < len(content):
+        end = content.rfind(b"\n", start, start + LONGEST_LINE + 1)
+        if end < 0:
+            raise line_too_long(number + content.count(b"\n", 0, start))
+        start = end + 1

@@ -1,0 +1,146 @@
+"""Lines of text to rows of cells."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+from bivar.core.errors import BivarError
+from bivar.inputs.reading.cells.kinds import VALUES, count_values, kind_of, kinds_of
+from bivar.inputs.reading.grid.rows import Row, spread
+from bivar.inputs.reading.limits import LONGEST_LINE, MOST_COLUMNS
+from bivar.inputs.reading.text.aligned import Aligned, words_of
+
+_NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
+_DECLARATION = re.compile(r'"?sep=([^\w"])"?[,;\t]*', re.IGNORECASE)
+_DIGIT = re.compile(r"\d")
+_NOT_ALIGNED = re.compile(r"\t|\s[;|,]")
+_CLOSE_CALL = 0.8  # Of the best separator's score.
+
+csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
+
+
+@dataclass(frozen=True)
+class Delimited:
+    """Cells between separators, quoted where they hold one."""
+
+    separator: str
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        name = _NAMES.get(self.separator, repr(self.separator))
+        return () if self.separator == "," else (f"separated by {name}",)
+
+    def rows(self, lines: Sequence[str], start: int = 1) -> Iterator[Row]:
+        """The rows of lines that are numbered from `start`."""
+        reader = csv.reader(
+            (line + "\n" for line in lines), delimiter=self.separator, skipinitialspace=True
+        )
+        done = 0
+        try:
+            for cells in reader:
+                if reader.line_num > done + 1 and any(map(self._swallows_rows, cells)):
+                    raise csv.Error
+                if self.separator == "|":
+                    cells = _without_markdown(cells)
+                yield Row(start + done, [cell.strip() for cell in cells])
+                done = reader.line_num
+        except csv.Error:
+            raise BivarError(
+                f'At line {start + done}, a quotation mark (") opens a cell that takes in the '
+                "rows after it. Close or remove it."
+            ) from None
+
+    def _swallows_rows(self, cell: str) -> bool:
+        lines = (line.split(self.separator) for line in cell.split("\n")[1:])
+        return any(count_values(kinds_of(map(str.strip, cells))) > 1 for cells in lines)
+
+
+def find_splitter(lines: Sequence[str]) -> Delimited | Aligned:
+    """The way to divide a file's first lines that yields its table of numbers."""
+    if declared := _DECLARATION.fullmatch(lines[0]):
+        return Delimited(declared[1])
+    numbered = [line for line in lines if _DIGIT.search(line) and not line.startswith("#")]
+    sample = spread(numbered or lines, min(100, 1 + 100_000 // (1 + max(map(len, lines)))))
+    wordy = [line for line in lines[:100] if not _DIGIT.search(line)]
+    scores = {separator: _score(sample, wordy, separator) for separator in [*_NAMES, " "]}
+    best = max(scores.values())
+    close = [separator for separator, score in scores.items() if score >= _CLOSE_CALL * best]
+    separator = close[0] if len(close) == 1 else _closest(sample, close)
+    if separator == " " or (separator == "\t" and _is_padded_with_tabs(lines)):
+        return Aligned.of(lines)
+    return Delimited(separator)
+
+
+def lines_of(text: str, start: int = 1) -> list[str]:
+    """The lines of a text, whatever ends them. Refuses one that is too long or too wide."""
+    lines = with_line_feeds(text).split("\n")
+    if max(map(len, lines)) > MOST_COLUMNS:
+        for number, line in enumerate(lines, start):
+            if len(line) > LONGEST_LINE:
+                raise line_too_long(number)
+            if max(map(line.count, _NAMES)) >= MOST_COLUMNS or len(line.split()) > MOST_COLUMNS:
+                raise BivarError(
+                    f"Line {number} has more than {MOST_COLUMNS:,} columns, which is the limit. "
+                    "Put each variable in a column, and each pair on a line of its own."
+                )
+    return lines
+
+
+def line_too_long(number: int) -> BivarError:
+    return BivarError(
+        f"Line {number} is longer than the limit of {LONGEST_LINE:,} characters. "
+        "Put each pair on a line of its own."
+    )
+
+
+def with_line_feeds(text: str) -> str:
+    """Every line end as LF. CR CR LF is one, as careless programs write it on Windows."""
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _divided(lines: Sequence[str], separator: str) -> list[list[str]]:
+    """The cells of those lines that this separator could be dividing."""
+    if separator == " ":
+        return [words_of(line) for line in lines if not _NOT_ALIGNED.search(line)]
+    divided = (line for line in lines if separator in line)
+    rows = (csv.reader([line], delimiter=separator, skipinitialspace=True) for line in divided)
+    return [[cell.strip() for cell in next(row)] for row in rows]
+
+
+def _score(lines: Sequence[str], wordy: Sequence[str], separator: str) -> float:
+    """The digits that end up in numbers, in rows of one width.
+
+    A row's only number counts for less. A line of words as wide, a likely header, adds weight.
+    """
+    digits: Counter[int] = Counter()
+    for cells in _divided(lines, separator):
+        values = [cell for cell in cells if kind_of(cell) in VALUES]
+        if len(cells) > 1:
+            digits[len(cells)] += len(_DIGIT.findall("".join(values))) * min(len(values), 2)
+    headers = set(map(len, _divided(wordy, separator)))
+    return max((n * (1.5 if width in headers else 1) for width, n in digits.items()), default=0)
+
+
+def _closest(sample: Sequence[str], separators: Sequence[str]) -> str:
+    """CleverCSV's choice. It is slow to import, so it is asked only about close calls."""
+    from clevercsv import Detector
+
+    text = "\n".join(line[:1000] for line in sample)
+    dialect = Detector().detect(text, delimiters=separators)
+    return (dialect.delimiter if dialect else None) or separators[0]
+
+
+def _is_padded_with_tabs(lines: Sequence[str]) -> bool:
+    """Whether tabs and spaces only line the columns up, so that two tabs are no empty cell."""
+    block = list(takewhile(str.strip, reversed("\n".join(lines).rstrip().split("\n"))))
+    by_tabs = {line.rstrip().count("\t") for line in block}
+    return len(by_tabs) > 1 == len({len(words_of(line)) for line in block})
+
+
+def _without_markdown(cells: list[str]) -> list[str]:
+    if "--" in (line := "".join(cells)) and not line.strip("-=:+ "):  # The rule under a header.
+        return []
+    return [re.sub(r"^\s*(\*\*|`)([^*`]+)\1\s*$", r"\2", cell) for cell in cells]
