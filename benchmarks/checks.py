@@ -51,6 +51,7 @@ FAULTS = (
     ("SD grows 5-fold", "unequal_spread", lambda x, e: (x, e * (3 + 2 * x))),
     ("SD 5-fold at both ends", "unequal_spread", lambda x, e: (x, e * (1 + 4 * abs(x)))),
     ("Last y off by 10 SD", "influential", lambda x, e: _stray(x, e, 10, -1)),
+    ("Last y off by 1,000 SD", "influential", lambda x, e: _stray(x, e, 1000, -1)),
     ("Two y off by 20 SD", "influential", lambda x, e: _stray(x, e, 20, [1, -3])),
     ("One far x, 10 SD off", "influential", _far),
     ("Lag-1 correlation 0.7", "serial", lambda x, e: (x, _wandering(e, 0.7))),

@@ -36,8 +36,8 @@ def median_slope(
 ) -> tuple[Fraction, Interval[Fraction] | None]:
     """The slope and Sen's interval, which is None where there are too few slopes for the level."""
     n, count = len(slopes.x), slopes.count
-    variance = _kendall_variance(n) - _tie_variance(slopes.x_ties)
-    if (corrected := variance - _tie_variance(slopes.y_ties)) > 0:
+    variance = _kendall_variance(np.array([n])) - _kendall_variance(slopes.x_ties)
+    if (corrected := variance - _kendall_variance(slopes.y_ties)) > 0:
         variance = corrected
     margin = inference.critical_t(math.inf) * math.sqrt(variance)
     low, high = round((count - margin) / 2) - 1, round((count + margin) / 2)
@@ -55,11 +55,8 @@ def _mean(values: list[Fraction]) -> Fraction:
     return sum(values, Fraction(0)) / len(values)
 
 
-def _kendall_variance(n: int) -> Fraction:
-    return Fraction(n * (n - 1) * (2 * n + 5), 18)
-
-
-def _tie_variance(sizes: Array) -> Fraction:
+def _kendall_variance(sizes: Array) -> Fraction:
+    """The variance of Kendall's score, summed over groups of these sizes."""
     distinct, counts = np.unique(sizes, return_counts=True)
-    terms = zip(distinct.tolist(), counts.tolist(), strict=True)
-    return sum((_kendall_variance(size) * count for size, count in terms), Fraction(0))
+    groups = zip(distinct.tolist(), counts.tolist(), strict=True)
+    return Fraction(sum(count * n * (n - 1) * (2 * n + 5) for n, count in groups), 18)
