@@ -77,7 +77,7 @@ def _cannot_choose(table: Table, roles: Sequence[str], candidates: Sequence[str]
 
 
 def _folded(name: str) -> str:
-    return " ".join(name.replace("_", " ").split()).casefold()
+    return " ".join(name.replace("_", " ").split()).casefold().lstrip("# ")
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -104,6 +104,7 @@ def test_the_decimal_mark_comes_from_the_option_or_from_other_columns():
 def test_markers_are_missing():
     column = column_of("1||NA|n/a|NaN|null|.|?|---|***|#N/A|—|2")
     assert column.absent().tolist() == [False, *[True] * 11, False]
+    assert "--missing=-999)" in column_of("1.5|-999.0|2").notes[0]
     declared = column_of("1|-999.0|BDL|2", missing=("-999", "bdl"))
     assert declared.absent().tolist() == [False, True, True, False]
 

@@ -18,6 +18,7 @@ EUROPEAN = BODY.replace(",", ";").replace(".", ",")
 SAMPLES = Path(__file__).parent / "samples"
 # In every other sample, the columns are t and v.
 NAMES = {
+    "names_that_start_with_signs": ("# of days", "% fat"),
     "no_header": ("column 1", "column 2"),
     "no_header_decimal_commas": ("column 1", "column 2"),
     "no_header_decimal_commas_and_spaces": ("column 1", "column 2"),

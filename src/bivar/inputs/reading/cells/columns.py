@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import NoReturn, TypeAlias
 
 import numpy as np
 
+from bivar.core.arithmetic import quotient
 from bivar.core.errors import BivarError, quoted
 from bivar.core.variables import Clock
 from bivar.inputs.column import Column
@@ -28,6 +29,8 @@ from bivar.inputs.reading.options import ReadOptions
 
 Style: TypeAlias = NumberStyle | TimeStyle
 Place: TypeAlias = Callable[[int], str]  # A row's position to its name, such as "line 7".
+
+_SENTINELS = (-99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999)
 
 
 @dataclass(frozen=True)
@@ -99,6 +102,22 @@ class ColumnReader:
         return f"At {place}, {quoted(self.name)} has {quoted(cell)}"
 
 
+def with_sentinel_note(column: Column) -> Column:
+    """The column, with a note if its least value is one that instruments write for a gap."""
+    values = column.values[:]
+    if column.clock or not len(values):
+        return column
+    least = (
+        np.fmin.reduce(values)
+        if values.dtype.kind == "f"
+        else quotient(int(values.min()) * column.unit)
+    )
+    if least not in _SENTINELS:
+        return column
+    note = f"{least:g} fitted as a number (if it marks a gap, add --missing={least:g})"
+    return replace(column, notes=(*column.notes, note))
+
+
 def _column(
     name: str, values: Sequence[Scaled | None], clock: Clock | None, notes: tuple[str, ...]
 ) -> Column:
@@ -110,7 +129,7 @@ def _column(
     with suppress(OverflowError):
         array = array.astype(np.int64)
     missing = np.array([value is None for value in values]) if None in values else None
-    return Column(name, array, missing, Fraction(1, 10**-finest), clock, notes)
+    return with_sentinel_note(Column(name, array, missing, Fraction(1, 10**-finest), clock, notes))
 
 
 def _plain_value(cell: str) -> float | None:

@@ -10,7 +10,7 @@ from bivar.inputs.reading.cells.kinds import TEXT, VALUES, count_values, kind_of
 
 Item = TypeVar("Item")
 
-COMMENT_MARK = r"#+|//|%+ |!+ "
+COMMENT_MARK = r"#+|//"
 _COMMENT = re.compile(COMMENT_MARK)
 _SHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]|#N/?A|#{3,}")
 
@@ -29,9 +29,9 @@ class Row(NamedTuple):
 
     @property
     def is_comment(self) -> bool:
-        """Whether the row starts with a comment mark, as #N/A and #DIV/0! only seem to."""
+        """Whether the row starts with a comment mark, as #N/A and "# of days" only seem to."""
         start = self.cells[0] if self.cells else ""
-        if not _COMMENT.match(start):
+        if not _COMMENT.match(start) or start.startswith("# of "):
             return False
         return not (_SHEET_ERROR.fullmatch(start) and len(self.cells) > 1)
 

@@ -13,7 +13,7 @@ import polars as pl
 
 from bivar.core.arithmetic import Array
 from bivar.inputs.column import Column
-from bivar.inputs.reading.cells.columns import ColumnReader, Place, Style
+from bivar.inputs.reading.cells.columns import ColumnReader, Place, Style, with_sentinel_note
 from bivar.inputs.reading.cells.numbers import OTHER_MARK, NumberStyle
 from bivar.inputs.reading.cells.times import TimeStyle
 from bivar.inputs.reading.parts import joined
@@ -26,10 +26,10 @@ def parsed_column(reader: ColumnReader, numbers: pl.Series) -> Column:
     """A Column of numbers that Polars has parsed."""
     if reader.marker_numbers:
         numbers = numbers.set(numbers.cast(pl.Float64).is_in(list(reader.marker_numbers)), None)
-    if numbers.dtype.is_float() or not numbers.null_count():
-        return Column(reader.name, numbers.to_numpy())
-    values, missing = numbers.fill_null(0).to_numpy(), numbers.is_null().to_numpy()
-    return Column(reader.name, values, missing)
+    missing = None
+    if numbers.dtype.is_integer() and numbers.null_count():
+        numbers, missing = numbers.fill_null(0), numbers.is_null().to_numpy()
+    return with_sentinel_note(Column(reader.name, numbers.to_numpy(), missing))
 
 
 def text_column(reader: ColumnReader, cells: pl.Series, style: Style, place: Place) -> Column:
@@ -39,7 +39,8 @@ def text_column(reader: ColumnReader, cells: pl.Series, style: Style, place: Pla
         numbers, unit = _numbers(usual, style), Fraction(1)
     else:
         numbers, unit = _microseconds(usual, style), Fraction(1, 10**6)
-    bulk = replace(parsed_column(reader, numbers), unit=unit, clock=style.clock, notes=style.notes)
+    bulk = parsed_column(reader, numbers)
+    bulk = replace(bulk, unit=unit, clock=style.clock, notes=(*style.notes, *bulk.notes))
     if not numbers.null_count():
         return bulk
 

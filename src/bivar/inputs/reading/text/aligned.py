@@ -20,7 +20,7 @@ _WORD = re.compile(
 )
 _PHRASE = re.compile(r"[^ \t]+(?: [^ \t]+)*")  # Words up to a gap of more than one space.
 _RULE = re.compile(r"[-=_+─━ \t]*(?:[-=_─━]{4}|[=─━])[-=_+─━ \t]*")
-_COMMENT = re.compile(rf"\s*(?!#N/A)(?:{COMMENT_MARK})")
+_COMMENT = re.compile(rf"\s*(?!#N/A)(?:{COMMENT_MARK}|%+ |!+ )")
 
 
 def words_of(line: str) -> list[str]:
