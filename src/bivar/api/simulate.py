@@ -89,22 +89,22 @@ def own_line(
     total = float(sum((y - intercept - slope * x) ** 2 for x, y in rows))
     least = _line(pairs) if len(set(pairs.x.exact())) > 1 else None
     shown = least if reveal else None
-    values: dict[str, Any] = {"own_ss": total, "handles": simulator.HANDLES}
-    tiles = [Tile("Your sum of squares", _fixed(total), "the area of your squares")]
+    values: dict[str, Any] = {"own_ss": total}
+    tiles = [Tile("Your total", _fixed(total), "sum of squares")]
     words: Text = "Move your line to make the squares as small as you can. Then reveal the best."
     if shown:
         best = _equation("ŷ", shown.intercept, shown.slope)
-        tiles += [Tile("The least possible", _fixed(shown.residual_ss), best), line_tiles(shown)[1]]
-        values |= shown.to_dict() | {"heights": [shown.fitted(x) for x in simulator.HANDLES]}
+        tiles += [Tile("Least possible", _fixed(shown.residual_ss), best), line_tiles(shown)[1]]
+        values |= shown.to_dict()
         excess = total - shown.residual_ss
         words = (
-            ("Your sum is ", _fixed(excess), " above the least. No line can do better than the ")
+            ("Your total is ", _fixed(excess), " above the least. No line can do better than the ")
             if excess >= 0.005
             else "You have found it. No line can do better than the ",
             "least-squares line.",
         )
     else:
-        tiles += [Tile("The least possible", "?", "hidden"), Tile("Correlation r", "?", "hidden")]
+        tiles += [Tile("Least possible", "?", "hidden"), Tile("Correlation r", "?", "hidden")]
     if least is None:
         words = "A least-squares line needs at least two points with different x. Add some."
     chart = simulator.board(_points(pairs), (float(intercept), float(slope)), shown, squares)

@@ -12,8 +12,9 @@ from bivar.inputs.choose import find_column
 from bivar.inputs.column import Column
 from bivar.inputs.pairs import Pairs
 from bivar.inputs.reading import ReadOptions, read_bytes, read_text
-from bivar.inputs.reading.cells import NO_LABEL, ColumnReader, holds_numbers
-from bivar.inputs.reading.pasted import split_list
+from bivar.inputs.reading.cells.columns import ColumnReader
+from bivar.inputs.reading.cells.kinds import NO_LABEL, holds_numbers
+from bivar.inputs.reading.text.pasted import split_list
 from bivar.inputs.sources import read_options
 from bivar.inputs.table import Table
 from bivar.web import limits
@@ -38,7 +39,9 @@ class Data(Form):
     row_word: Literal["row", "line", "pair"] = "row"
     xs: Listed | None = None
     ys: Listed | None = None
-    text: str | None = Field(None, description="A table, as it would be pasted.")
+    text: str | None = Field(
+        None, max_length=limits.FILE_BYTES, description="A table, as it would be pasted."
+    )
     file: Base64Bytes | None = Field(None, description="The bytes of a file, in base64.")
     file_name: Short | None = Field(None, description="For messages and copied code only.")
     sheet: Short | None = None

@@ -9,6 +9,7 @@ ROWS = 1_000_000
 GRID_ROWS = 5_000  # A longer table is fitted from its file, and cannot be edited cell by cell.
 GRID_CELLS = 100_000
 PREDICTIONS = 20
+ANSWERS = 60
 
 SAMPLE_SIZE = 200
 SAMPLES = 2_000

@@ -18,6 +18,12 @@ router = APIRouter(include_in_schema=False)
 _templates = Environment(
     loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined
 )
+_templates.globals |= {
+    "pages": PAGES,
+    "limits": limits,
+    "titles": GIVENS,
+    "version": bivar.__version__,
+}
 
 
 @cache
@@ -42,9 +48,8 @@ def document_css() -> Response:
 def _add_page(path: str, name: str) -> None:
     @router.get(path)
     def page() -> HTMLResponse:
-        shared = {"pages": PAGES, "limits": limits, "titles": GIVENS, "version": bivar.__version__}
         template = _templates.get_template(f"{name}.html")
-        return HTMLResponse(template.render(page=name, examples=examples(), **shared))
+        return HTMLResponse(template.render(page=name, examples=examples()))
 
 
 for _path, _name in PAGES.items():

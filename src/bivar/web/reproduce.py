@@ -63,7 +63,9 @@ def command(question: Question) -> str:
             words.append(flag if value else "--month-first")
         else:
             values = value if isinstance(value, list) else [value]
-            words += [word for one in values for word in (flag, _text(one))]
+            for one in values:
+                point = str(options.get("decimal", ".")) if isinstance(one, Fraction) else "."
+                words += [flag, _text(one).replace(".", point)]
     return shlex.join(map(printable, words)) + end
 
 

@@ -58,7 +58,7 @@ def _test(question: Question) -> Sequence[Block]:
 def _checks(question: Question) -> Sequence[Block]:
     fit, rows, series = question.fit, question.fit.rows(), question.series or None
     checks = checks_of(rows, series)
-    others = sensitivity_of(rows, series).blocks() if checks.cast_doubt else []
+    others = sensitivity_of(rows, series, checks).blocks() if checks.cast_doubt else []
     charts = [Figure(fit.plot(kind), "") for kind in ("residuals", "qq") if fit.residual_ss]
     return [*_untitled(checks.summary()), *charts, *others]
 

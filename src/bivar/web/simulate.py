@@ -8,11 +8,10 @@ from pydantic import Field
 from bivar.analysis.simulation import Population, Shape
 from bivar.api import simulate
 from bivar.web import limits
-from bivar.web.views import Form, View, view
+from bivar.web.views import Form, Seed, View, view
 
 router = APIRouter(prefix="/api/simulate", tags=["Simulate"])
 
-Seed = Annotated[int, Field(ge=0, le=limits.SEED)]
 Size = Annotated[int, Field(ge=3, le=limits.SAMPLE_SIZE)]
 Modest = Annotated[float, Field(ge=-100, le=100)]
 Correlation = Annotated[float, Field(ge=-1, le=1)]

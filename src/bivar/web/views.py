@@ -12,8 +12,10 @@ from bivar.show.document import Document
 from bivar.show.numbers import DEFAULT_DIGITS
 from bivar.show.renderers.html import inline
 from bivar.show.tiles import Tile
+from bivar.web import limits
 
 Short = Annotated[str, Field(max_length=2000)]
+Seed = Annotated[int, Field(ge=0, le=limits.SEED)]
 
 
 class Form(BaseModel):

@@ -73,7 +73,7 @@ def board(
 ) -> Chart:
     """Points with a student's own line (intercept, slope) and, once revealed, the best one."""
     (x, y), ends = points, np.array([0, BOARD[0]])
-    canvas = Canvas(Axis("x", 0, BOARD[0]), Axis("y", 0, BOARD[1]), height=350)
+    canvas = Canvas(Axis("x", 0, BOARD[0]), Axis("y", 0, BOARD[1]), height=430)
     lines = {"own": (*own, VERMILION, "Your line")}
     if least:
         lines["least"] = least.intercept, least.slope, BLUE, "Least-squares line"

@@ -4,7 +4,7 @@ import { all, clamp, element, one, toast } from "../shared/dom.js";
 import { columnsInUse, labelOf, numberOf, removeRow, setCell, sheet, toggleRow } from "./sheet.js";
 
 const ROW_HEIGHT = 32;
-const [SHOWN, SPARE, FEWEST] = [11, 8, 6];
+const [SHOWN, SPARE, FEWEST] = [11, 8, 6]; // Rows: at most in the window, beyond each edge, in all.
 const MOST_ROWS = Number(one(".workspace").dataset.mostRows);
 const [grid, head, pane, body] = [".grid", ".grid-head", ".grid-window", ".grid-rows"].map((name) => one(name));
 
@@ -30,7 +30,6 @@ export function drawGrid() {
   one("#too-long").hidden = !pane.hidden;
   if (!sheet.cells) return;
   body.style.height = `${length() * ROW_HEIGHT}px`;
-  pane.style.maxHeight = `${SHOWN * ROW_HEIGHT - 10}px`;
   drawRows();
 }
 

@@ -32,6 +32,7 @@ const sections = all("[data-section]").map((root) => {
       throw refusal;
     });
     await show(root, view);
+    root.classList.toggle("stale", section.stale);
   });
   section.refresh = () => {
     if (!fitted || !section.stale || !section.visible || root.open === false) return;
@@ -73,7 +74,10 @@ function completeRows() {
 
 function changed() {
   fitted = false;
-  for (const section of sections) section.stale = true;
+  for (const section of sections) {
+    section.stale = true;
+    section.root.classList.add("stale");
+  }
   if (sheet.names.length) refit();
 }
 

@@ -160,7 +160,7 @@ function takeApart(spec) {
 function widestLabel({ ends, type }) {
   if (type === "temporal") return 8;
   const places = clamp(Math.ceil(-Math.log10((ends[1] - ends[0]) / 8)), 0, 14);
-  return Math.max(3, ...ends.map((end) => Math.min(end.toFixed(places).length, 18)));
+  return Math.max(2, ...ends.map((end) => Math.min(end.toFixed(places).length, 18)));
 }
 
 function legendItem([label, colour, symbol]) {

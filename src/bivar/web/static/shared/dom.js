@@ -39,6 +39,7 @@ export function setValues(root, values) {
     if (field.type === "radio") field.checked = field.value === value;
     else if (field.type === "checkbox") field.checked = String(value) === "true";
     else field.value = value;
+    if (value && field.selectedIndex === -1) field.add(new Option(value, value, false, true));
   }
 }
 

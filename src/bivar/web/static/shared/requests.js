@@ -79,16 +79,17 @@ export function showRefusal(root, refusal) {
 
   const note = element("p", { class: "error", role: "alert", id: `error-${++notes}` }, refusal.message);
   shown.set(root, { note, field });
-  const option = refusal.message.match(/--([a-z-]+)/)?.[1].replace("-", "_"); // The way out.
-  one(`[name="${option}"]`, root)?.closest("details")?.setAttribute("open", "");
+  // Unfold the option that the message offers as the way out, unless this is a slip in typing.
+  const option = !field?.contains(document.activeElement) && refusal.message.match(/--([a-z-]+)/)?.[1];
+  if (option) one(`[name="${option.replace("-", "_")}"]`, root)?.closest("details")?.setAttribute("open", "");
   if (!field) {
-    (one("[data-errors]", root) ?? one("[data-result]", root) ?? root).prepend(note);
+    (one("[data-result]", root) ?? one("[data-errors]", root) ?? root).prepend(note);
     return;
   }
   if (field.name) field.setAttribute("aria-invalid", "true");
   field.setAttribute("aria-describedby", note.id);
   field.closest("details")?.setAttribute("open", "");
-  (field.closest(".seed, .field") ?? field).after(note);
+  (field.closest(".seed, .grid") ?? field.closest(".field") ?? field).after(note);
 }
 
 const isOnPage = (field) => !field.closest("[hidden]");

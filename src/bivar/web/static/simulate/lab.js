@@ -1,7 +1,8 @@
 // What every experiment has: a form of controls, and a stage that follows it.
 
-import { onAction, one, valuesOf } from "../shared/dom.js";
+import { one, valuesOf } from "../shared/dom.js";
 import { latest, post } from "../shared/requests.js";
+import { wireSeed } from "../shared/seed.js";
 import { show } from "../shared/view.js";
 import { showReadings, wireSliders } from "./sliders.js";
 
@@ -18,12 +19,6 @@ export function openLab(name, request = (values) => values) {
   wireSliders(form);
   form.addEventListener("input", lab.update);
   form.addEventListener("submit", (event) => event.preventDefault());
-  onAction(form, {
-    reseed() {
-      const { seed } = lab.fields;
-      seed.value = seed.validity.valid ? (seed.valueAsNumber + 1) % seed.max : 1;
-      seed.dispatchEvent(new Event("input", { bubbles: true }));
-    },
-  });
+  wireSeed(form);
   return lab;
 }

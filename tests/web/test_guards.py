@@ -1,0 +1,116 @@
+import base64
+import gzip
+import json
+
+import pytest
+from fastapi.testclient import TestClient
+
+from bivar import BivarError
+from bivar.web import limits
+from bivar.web.application import application
+from bivar.web.server import address, listen
+
+JSON = {"Content-Type": "application/json"}
+
+
+@pytest.mark.parametrize(
+    ("bound", "host", "status"),
+    [
+        ("127.0.0.1", "localhost:8765", 200),
+        ("127.0.0.1", "[::1]:8765", 200),
+        ("127.0.0.1", "other.test:8765", 403),
+        ("127.0.0.1", "localhost.other.test", 403),
+        ("127.0.0.1", "192.0.2.7:8765", 403),
+        ("127.0.0.1", "[", 403),
+        ("0.0.0.0", "192.0.2.7:8765", 200),
+        ("0.0.0.0", "other.test:8765", 403),
+        ("school.test", "School.test:8765", 200),
+    ],
+)
+def test_hosts(bound, host, status):
+    reply = TestClient(application(bound)).get("/document.css", headers={"Host": host})
+    assert reply.status_code == status
+
+
+@pytest.mark.parametrize(
+    ("origin", "status"),
+    [
+        ("http://127.0.0.1:8765", 200),
+        ("http://127.0.0.1:9000", 403),
+        ("http://other.test", 403),
+        ("null", 403),
+    ],
+)
+def test_origins(client, origin, status):
+    reply = client.post("/api/simulate/sample", json={}, headers={"Origin": origin})
+    assert reply.status_code == status
+    assert "access-control-allow-origin" not in reply.headers
+
+
+def test_pages_allow_no_inline_or_outside_code_and_results_are_not_cached(client):
+    policy = client.get("/").headers["content-security-policy"]
+    assert "default-src 'none'" in policy
+    assert "unsafe" not in policy
+    assert client.post("/api/simulate/sample", json={}).headers["cache-control"] == "no-store"
+
+
+def test_a_path_in_a_request_is_never_read(client, ask, tmp_path):
+    (file := tmp_path / "marks.csv").write_text("x,y\n1,71234\n2,5\n3,9\n")
+    for data in (str(file), {"text": str(file)}, {"file_name": str(file)}, {"path": str(file)}):
+        assert "71234" not in json.dumps(ask("analyse/fit", 422, data=data))
+    named = {"file_name": str(file), "text": "x,y\n1,2\n2,4\n"}
+    assert ask("analyse/fit", data=named)["values"]["slope"] == 2
+    assert client.get("/static/%2e%2e/examples.toml").status_code == 404
+
+
+def test_large_requests_are_refused_with_or_without_a_declared_length(client):
+    body = b" " * (limits.OTHER_REQUEST_BYTES + 1)
+    for content in (body, iter([body])):
+        assert client.post("/api/solve", content=content, headers=JSON).status_code == 413
+    body = b" " * (limits.DATA_REQUEST_BYTES + 1)
+    assert client.post("/api/read", content=body, headers=JSON).status_code == 413
+
+
+def test_too_many_rows_are_refused_even_in_a_small_file(ask):
+    file = base64.b64encode(gzip.compress(b"x,y\n" + b"1,2\n" * (limits.ROWS + 1))).decode()
+    assert "1,000,000 rows" in ask("read", 422, file=file)["error"]
+    assert "1,000,000 rows" in ask("analyse/fit", 422, data={"file": file})["error"]
+
+
+@pytest.mark.parametrize(
+    ("path", "body"),
+    [
+        ("sample", {"n": limits.SAMPLE_SIZE + 1}),
+        ("sample", {"slope": "NaN"}),
+        ("sample", {"seed": -1}),
+        ("samples", {"count": limits.SAMPLES + 1}),
+        ("own-line", {"points": [[1, 1]] * (limits.DRAGGED_POINTS + 1), "heights": [1, 2]}),
+        ("guess", {"round": limits.ROUNDS}),
+    ],
+)
+def test_simulations_are_bounded(ask, path, body):
+    assert ask(f"simulate/{path}", 422, **body)["field"] == next(iter(body))
+
+
+@pytest.mark.parametrize("body", [b"{", b"[" * 100_000, b"\xff", b'{"text": "a\\ud800,b\\n1,2"}'])
+def test_malformed_requests_get_a_message(client, body):
+    reply = client.post("/api/read", content=body, headers=JSON)
+    assert reply.status_code in (400, 422)
+    assert reply.json()["error"]
+
+
+def test_openapi_describes_the_api_and_no_page_needs_another_host(client):
+    paths = client.get("/openapi.json").json()["paths"]
+    assert {"/api/read", "/api/analyse/fit", "/api/solve", "/api/simulate/sample"} <= set(paths)
+    assert client.get("/docs").status_code == client.get("/redoc").status_code == 404
+
+
+def test_a_port_in_use_is_explained(command):
+    with listen("127.0.0.1", 0) as taken:
+        port = taken.getsockname()[1]
+        assert address(taken) == f"http://127.0.0.1:{port}/"
+        with pytest.raises(BivarError, match="in use"):
+            listen("127.0.0.1", port)
+        result = command("app", "--no-browser", "--port", port)
+    assert result.code == 2
+    assert f"'127.0.0.1', port {port}" in result.err
