@@ -168,8 +168,8 @@ def _tested(influence: Influence) -> list[tuple[Evidence, int, float]]:
     within_reach = (needed < min(df, needed[strongest] + 80)) & (influence.slack > 0)
     within_reach[strongest] = False
     chances = betainc((df - 1) / 2, 0.5, 1 - needed[within_reach] / df)
-    p_cooks = min(tail(strongest) + float(chances.sum()), 1)
-    p_residual = min(line.n * tail(furthest), 1)
+    p_cooks = min(tail(strongest) + float(chances.sum()), 1.0)
+    p_residual = min(line.n * tail(furthest), 1.0)
     by_cooks = Evidence("Cook's", "D", float(cooks[strongest]), (), p_cooks, LEVEL)
     by_residual = Evidence("outlier", "t", float(t[furthest]), (df - 1,), p_residual, LEVEL)
     return [(by_cooks, strongest, size(strongest)), (by_residual, furthest, size(furthest))]
