@@ -12,17 +12,9 @@ from bivar.cli.output import Destination
 from bivar.core.errors import BivarError, quoted
 from bivar.show.blocks import Block, Heading
 from bivar.show.numbers import DEFAULT_DIGITS
+from bivar.teach.options import NOTATIONS
 
 GIVEN = "Given"
-
-Notation = Annotated[str, option(WORKING, "The line's letters.", metavar="a+bx|b+mx|b0+b1x")]
-Carry = Annotated[
-    int | None, option(WORKING, "Round each step to N digits, as a book does.", metavar="N")
-]
-OriginX = Annotated[str | None, option(WORKING, "A, in the coding u = (x − A)/h.", metavar="A")]
-ScaleX = Annotated[str | None, option(WORKING, "h, in that coding.", metavar="H")]
-OriginY = Annotated[str | None, option(WORKING, "B, in the coding v = (y − B)/k.", metavar="B")]
-ScaleY = Annotated[str | None, option(WORKING, "k, in that coding.", metavar="K")]
 
 
 def solve(
@@ -53,12 +45,12 @@ def solve(
     alternative: options.Alternative = "two-sided",
     null_slope: Annotated[str, option(MODEL, "The slope to test against.", metavar="B")] = "0",
     steps: Annotated[bool, option(WORKING, "Show the working.", "--steps/--no-steps")] = True,
-    notation: Notation = "a+bx",
-    carry: Carry = None,
-    origin_x: OriginX = None,
-    scale_x: ScaleX = None,
-    origin_y: OriginY = None,
-    scale_y: ScaleY = None,
+    notation: options.Notation = None,
+    carry: options.Carry = None,
+    origin_x: options.OriginX = None,
+    scale_x: options.ScaleX = None,
+    origin_y: options.OriginY = None,
+    scale_y: options.ScaleY = None,
     format: options.Format = None,
     output: options.Output = None,
     digits: options.Digits = DEFAULT_DIGITS,
@@ -80,7 +72,7 @@ def solve(
         level=level,
         alternative=alternative,
         null_slope=null_slope,
-        notation=notation,
+        notation=notation or NOTATIONS[0],
         digits=digits,
         carry=carry,
         **_by_name(givens or ()),

@@ -24,7 +24,7 @@ from bivar.show.renderers.latex import number_latex
 
 # How tightly a piece of writing holds together. An operand looser than its place gets brackets.
 SUM, QUOTIENT, PRODUCT, POWER, ATOM = range(5)
-_LONGEST_WHOLE = 24  # Digits of a whole number that is written without a power of ten.
+LONGEST_WHOLE = 24  # Digits of a whole number that is written without a power of ten.
 
 Operand: TypeAlias = "Expression | int"
 Writing: TypeAlias = tuple[str, int]  # What is written, and how tightly it holds together.
@@ -108,6 +108,13 @@ class Constant(Expression):
     """A rational, written exactly: as a decimal if that ends, and otherwise as a fraction."""
 
     value: Fraction
+    as_rounded: Written | None = None  # With the zeros that show how far it was rounded.
+
+    @classmethod
+    def near(cls, value: Fraction, digits: int) -> "Constant":
+        """A value rounded as it is in any document. It evaluates to just what it shows."""
+        written = write(Number(value, digits))
+        return cls(Fraction(str(written)), written)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -116,10 +123,10 @@ class Constant(Expression):
     @cached_property
     def decimal(self) -> Written | None:
         """All its digits, if they end."""
-        if (length := decimal_length(self.value)) is None:
-            return None
+        if self.as_rounded or (length := decimal_length(self.value)) is None:
+            return self.as_rounded
         whole = rounded(self.value, length).adjusted() + 1
-        return write(Number(self.value, max(length, whole if whole <= _LONGEST_WHOLE else 0)))
+        return write(Number(self.value, max(length, whole if whole <= LONGEST_WHOLE else 0)))
 
     def evaluate(self, values: Mapping[str, Real]) -> Real:
         return Real(self.value)
@@ -135,7 +142,7 @@ class Constant(Expression):
         else:
             shown = number_latex(self.decimal) if latex else str(self.decimal)
             binding = ATOM if self.decimal.exponent is None else PRODUCT if latex else POWER
-        return shown, SUM if self.value < 0 else binding
+        return (_signed(shown, latex), SUM) if self.value < 0 else (shown, binding)
 
 
 @dataclass(frozen=True)
@@ -179,14 +186,13 @@ class Operation(Expression):
 
     def written(self, latex: bool) -> Writing:
         form = self.operator.latex if latex else self.operator.text
-        brackets = r"\left(%s\right)" if latex else "(%s)"
         writings = (operand.written(latex) for operand in self.operands)
         parts = [
-            brackets % shown if binding < needed else shown
+            _bracketed(shown) if binding < needed else shown
             for (shown, binding), needed in zip(writings, form.needs, strict=False)
         ]
         if self.operator is WITH_SIGN and isinstance(known := self.operands[0], Constant):
-            return ("-" if known.value < 0 else "+") + parts[1], form.binding
+            return _signed(("-" if known.value < 0 else "+") + parts[1], latex), form.binding
         return form.template.format(*parts), form.binding
 
 
@@ -219,6 +225,14 @@ class Statement(Math):
         return " ".join(part.latex(digits).removeprefix("{} ") for part in self.parts)
 
 
+def _signed(shown: str, latex: bool) -> str:
+    return f"{{{shown}}}" if latex else shown  # In a group of its own, a sign is no subtraction.
+
+
+def _bracketed(shown: str) -> str:
+    return rf"\left({shown}\right)" if r"\frac" in shown else f"({shown})"
+
+
 def _infix(
     apply: Callable[..., Real], text: str, latex: str, binding: int, *needs: int
 ) -> Operator:
@@ -229,6 +243,7 @@ ADD = _infix(operator.add, "{} + {}", "{} + {}", SUM, SUM, QUOTIENT)
 SUBTRACT = _infix(operator.sub, "{} - {}", "{} - {}", SUM, SUM, QUOTIENT)
 MULTIPLY = _infix(operator.mul, "{} × {}", r"{} \times {}", PRODUCT, PRODUCT, PRODUCT)
 BESIDE = _infix(operator.mul, "{}{}", "{} {}", PRODUCT, POWER, PRODUCT)  # As in 3x, or xy.
+NEGATIVE = _infix(operator.neg, "-{}", "{{-{}}}", SUM, PRODUCT)
 SQUARE = _infix(lambda value: value * value, "{}²", "{}^{{2}}", POWER, ATOM)
 ABSOLUTE = _infix(abs, "|{}|", r"\left|{}\right|", ATOM, SUM)
 DIVIDE = Operator(

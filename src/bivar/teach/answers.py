@@ -20,6 +20,7 @@ _ANSWERS = (
     "slope", "intercept", "r", "r_squared", "slope_x_on_y", "intercept_x_on_y", "angle", "n",
     *DESCRIBING, *FURTHER, "p_value", *CODED,
 )  # fmt: skip
+_SQUARES = ("suu", "svv", "suv", "sxx", "syy", "sxy")
 _SPREADS = ("var_x", "var_y", "covariance", "sd_x", "sd_y", "var_sum", "var_difference")
 
 
@@ -70,17 +71,12 @@ def working(
     solved: Solved, style: Style, xs: Sequence[Fraction], ys: Sequence[Fraction]
 ) -> list[Block]:
     """The steps from the givens to each answer."""
-    board = Board(solved.first.model, style, solved.first.working)
-    board.section("Given")
-    _given(board, solved)
-    board.section("Which line is which" if len(solved.reading.equations) > 1 else "The equation")
-    _reading(board, solved)
-    if solved.corrections:
-        board.section("Correcting the sums")
-        _correcting(board, solved)
+    board = opened(solved, style)
     board.section(PARTS["line"])
-    board.work(*(name for name in ("mean_x", "mean_y") if board.knows("intercept")))
-    board.work(*(name for name in ("sxx", "syy", "sxy") if _serves(board, name, "slope", "r")))
+    behind_line = board.working.behind("slope", "intercept", *["r"] * board.knows("slope"))
+    behind_line |= {"mean_x", "mean_y"} if board.knows("intercept") else set()
+    for names in (("mean_u", "mean_v", "mean_x", "mean_y"), _SQUARES):
+        board.work(*(name for name in names if name in behind_line))
     if "intercept" not in board.carried or "slope" not in board.carried:
         board.equation(_line_digits(board, x_on_y=False))
     board.section(PARTS["r"])
@@ -112,6 +108,19 @@ def working(
     return board.blocks
 
 
+def opened(solved: Solved, style: Style) -> Board:
+    """A board with the givens written, the lines told apart and the sums corrected."""
+    board = Board(solved.first.model, style, solved.first.working)
+    board.section("Given")
+    _given(board, solved)
+    board.section("Which line is which" if len(solved.reading.equations) > 1 else "The equation")
+    _reading(board, solved)
+    if solved.corrections:
+        board.section("Correcting the sums")
+        _correcting(board, solved)
+    return board
+
+
 def _row(board: Board, name: str) -> list[Text]:
     *fraction, last = value_sides(board.values[name], board.digits(name))
     value = board.number(name) if last.relation == "≈" else last.expression
@@ -119,10 +128,6 @@ def _row(board: Board, name: str) -> list[Text]:
         value = Number(float(board.values[name]), board.digits(name), "p")
     mark = "≈ " * (last.relation == "≈" and bool(board.values[name].sign or name != "p_value"))
     return [board.quantities[name].title, name, (mark, value), [one.expression for one in fraction]]
-
-
-def _serves(board: Board, name: str, *goals: str) -> bool:
-    return name in board.working.behind(*goals)
 
 
 def _line_digits(board: Board, x_on_y: bool) -> int:

@@ -16,7 +16,6 @@ from bivar.teach.relations import relations
 from bivar.teach.writing import (
     is_short_decimal,
     line_side,
-    shortened,
     stated,
     substitution,
     value_sides,
@@ -173,10 +172,10 @@ class Board:
         if name == "p_value" and (bound := write(Number(result.near, style="p"))).relation:
             sides[-1] = Side("<", Constant(Fraction(10) ** (bound.exponent or 0)))
         parts: list[Math] = [self.symbols[name], *sides]
-        if self.style.carry and result.near != exact.near and exact.near:
+        if self.style.carry and result.near != exact.near and sides[-1].relation != "<":
             parts.append(_Aside(Statement((_EXACT, *value_sides(exact, self.digits(name))))))
         self._put(title, Formula(parts))
-        return result if self.style.carry else exact
+        return result if self.style.carry and not self.quantities[name].whole else exact
 
     def _can_carry(self, step: Relation, values: Mapping[str, Real]) -> bool:
         try:
@@ -190,21 +189,23 @@ class Board:
     ) -> tuple[list[Side], Real]:
         """Formula, numbers and result; and the result as it is carried."""
 
-        def rounding(value: Fraction) -> Fraction:
-            return Fraction(rounded(value, carry)) if carry else shortened(value, digits)
+        def rounding(value: Fraction) -> Constant:
+            if carry:
+                return Constant(Fraction(rounded(value, carry)))
+            return Constant.near(value, digits)
 
         result = expression.evaluate(values)
         numbers = substitution(expression, values, max(digits, carry or 0), rounding)
         near = rounding(result.near)
         if carry or numbers.relation == "≈":
-            exact = numbers.relation == "=" and near == result.rational
-            answer = [Side("=" if exact else "≈", Constant(near))]
+            exact = numbers.relation == "=" and near.value == result.rational
+            answer = [Side("=" if exact else "≈", near)]
         else:
             answer = value_sides(result, digits)
         formula = Side("=", expression.substitute(self.symbols))
         shown = numbers.text().replace(" ", "")
         repeats = isinstance(expression, Symbol) or shown == answer[0].text().replace(" ", "")
-        return [formula, *[numbers] * (not repeats), *answer], Real(near) if carry else result
+        return [formula, *[numbers] * (not repeats), *answer], Real(near.value) if carry else result
 
     def _put(self, title: Text, formula: Formula) -> None:
         under_heading = self._heading is not None and self._heading.text == title

@@ -1,7 +1,7 @@
 """Relations between named quantities, and all that follows from applying them in turn."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from bivar.core.reals import Real
@@ -54,7 +54,7 @@ class Working:
         return self.behind(*names) - self.steps.keys()
 
     def replayed(self, name: str, givens: Mapping[str, Real]) -> Real:
-        """One quantity again, by the same steps, with some givens changed."""
+        """One quantity again, by the same steps, with other values for some on the way."""
         values = dict(givens)
 
         def value(wanted: str) -> Real:
@@ -78,20 +78,22 @@ def chain(
     """Apply the first relation that gives something new, until none does.
 
     A relation with no value, as where it divides by 0, is passed over. `review` sees each new
-    value before anything is built on it.
+    value before anything is built on it, and may pass it over with an ArithmeticError.
     """
     working = Working(dict(givens))
     values, waiting = working.values, [one for one in relations if one.target not in givens]
     while ready := next((one for one in waiting if all(map(values.get, one.inputs))), None):
         try:
             values[ready.target] = ready.expression.evaluate(values)
+            working.steps[ready.target] = ready
+            if review:
+                review(working, ready.target)
         except ArithmeticError:
+            values.pop(ready.target, None)
+            working.steps.pop(ready.target, None)
             waiting.remove(ready)
-            continue
-        working.steps[ready.target] = ready
-        waiting = [one for one in waiting if one.target != ready.target]
-        if review:
-            review(working, ready.target)
+        else:
+            waiting = [one for one in waiting if one.target != ready.target]
     return working
 
 
@@ -106,10 +108,3 @@ def reachable(relations: Sequence[Relation], names: Iterable[str]) -> Collection
 def both_ways(relations: Sequence[Relation]) -> list[Relation]:
     """The relations as they are written and then, to fall back on, rearranged."""
     return [*relations, *(other for one in relations for other in one.rearrangements)]
-
-
-def replaced(relations: Sequence[Relation], name: str, expression: Expression) -> list[Relation]:
-    """The same table with another expression in one relation: a slip, say, to chain again."""
-    if all(one.name != name for one in relations):
-        raise KeyError(name)
-    return [replace(one, expression=expression) if one.name == name else one for one in relations]

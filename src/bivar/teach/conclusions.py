@@ -43,6 +43,8 @@ def correlation(board: Board) -> None:
         )
     elif constant_y(board):
         board.say("y is constant, so r would be 0 over 0: it is undefined. Some courses write 0.")
+    elif board.knows("sxx") and not board.values["sxx"].sign:
+        board.say("x is constant, so r would be 0 over 0: it is undefined.")
 
 
 def angle(board: Board) -> None:
@@ -108,15 +110,17 @@ def slope_interval(board: Board) -> None:
 
 def predictions(board: Board, places: Sequence[tuple[Fraction, Text]]) -> None:
     """The prediction and both intervals at each x. Each comes with any words for it, as a date."""
-    if places and board.knows("slope"):
-        errors = ("critical_t", "residual_sd", "mean_x") * board.knows("slope_low", "residual_sd")
-        board.work("slope", "intercept", *errors)
+    wanted = "fitted", "mean_low", "mean_high", "new_low", "new_high"
     for x, words in places:
         board.suppose({"x": Real(x)})
         if not board.knows("fitted"):
             return
+        needed, working = board.working.behind(*wanted), board.working
+        board.work(
+            *(one for one in working.steps if one in needed and "x" not in working.sources(one))
+        )
         board.section(("At ", board.stated("x"), words), 3)
-        board.work("fitted", "mean_low", "mean_high", "new_low", "new_high")
+        board.work(*wanted)
         if board.knows("new_low"):
             board.say(
                 ("With ", wording.percent(board.model.inference.level), " confidence, the mean y "),

@@ -13,7 +13,7 @@ from bivar.show.blocks import joined
 from bivar.show.expressions import SQUARE, Expression, Symbol
 from bivar.show.renderers.text import plain_text
 from bivar.teach.chaining import Relation, Working, both_ways, chain
-from bivar.teach.givens import Given
+from bivar.teach.givens import Given, titles
 from bivar.teach.options import Model
 from bivar.teach.quantities import SUMS, name_for, quantities
 from bivar.teach.relations import q, relations
@@ -21,7 +21,7 @@ from bivar.teach.writing import stated
 
 _SAME_SIGN = ("slope", "slope_x_on_y", "r", "covariance", "sxy")
 _NEVER_ROUNDED = ("n", "df", "r", "r_squared")  # Where they are whole numbers.
-_NOISE = Fraction(1, 10**12)  # Relative, of a value that has passed through a float.
+_NOISE = Fraction(1, 10**12)  # Relative, of a value that is held closely and not exactly.
 _SLIGHT = Fraction(1, 100)  # The most by which r or R² may pass 1 through rounding.
 _HALF = Fraction(1, 2)
 
@@ -44,6 +44,7 @@ class Deduction:
     def __post_init__(self) -> None:
         self.quantities = quantities(self.model)
         self.givens = dict(self.givens)
+        self._settled: dict[str, Real] = {}  # What was taken to its limit, or to a whole number.
         self.working = Working({name: one.value for name, one in self.givens.items()})
         for name in self.givens:
             self._review(self.working, name)
@@ -56,6 +57,7 @@ class Deduction:
     def _chain(self, names: Iterable[str]) -> Working:
         values = {name: Real(value) for name, value in self.model.settings.items()}
         values |= {name: self.givens[name].value for name in names}
+        self._settled.clear()
         return chain(solver_relations(self.model), values, self._review)
 
     def _prefer_sums(self) -> None:
@@ -81,7 +83,7 @@ class Deduction:
         if limit is not None:
             if name not in working.steps:
                 raise BivarError(
-                    f"Impossible: {self.givens[name].label}. The {quantity.title} {fault}."
+                    f"{self.givens[name].label} is impossible: the {quantity.title} {fault}."
                 )
             finding = f"{self._stated(name)}, and the {quantity.title} {fault}"
             # Slopes of 1.2 and 0.9 could be roundings of a perfect fit, but no one means that.
@@ -90,31 +92,39 @@ class Deduction:
             if not (excusable and self._can_vanish(Symbol(name) - limit)):
                 self._check_signs()  # Where signs differ, that is the plainer fault.
                 raise self._impossible([name], f"give {finding}")
-            message = f"The givens give {finding}. Their rounding explains it, so {limit} is used."
+            if quantity.whole and any(
+                self._can_vanish(Symbol(name) - limit - by) for by in (1, -1)
+            ):
+                raise ArithmeticError("the givens are too roughly rounded to fix a count")
+            message = f"The givens give {finding}. Rounding explains it, so {limit} is used."
             self.notices = self.notices or [Notice("rounded_givens", message)]
-            working.values[name] = Real.of(limit)
+            working.values[name] = self._settled[name] = Real.of(limit)
         if name in ("sxx", "var_x", "sd_x") and not working.values[name].sign:
-            raise BivarError(
-                f"x is constant, going by {self._named([name])}, so no line exists. Check the givens."
-            )
+            raise BivarError(f"x is constant, going by {self._named([name])}, so no line exists.")
 
     def _check_signs(self) -> None:
         values = self.working.values
         signed = sorted(filter(values.get, _SAME_SIGN), key=self.working.steps.__contains__)
         for first, second in combinations(signed, 2):
-            if values[first].sign != values[second].sign and not any(
-                values[name].sign and self._can_vanish(Symbol(name)) for name in (first, second)
-            ):
+            differ = values[first].sign != values[second].sign
+            if differ and self._has_sure_sign(first) and self._has_sure_sign(second):
                 both = f"{self._stated(first)} and {self._stated(second)}"
                 rule = "the covariance, both slopes and r always share a sign"
                 raise self._impossible([first, second], f"give {both}, but {rule}")
+
+    def _has_sure_sign(self, name: str) -> bool:
+        if self.working.values[name].sign:
+            return not self._can_vanish(Symbol(name))
+        sources = self.working.sources(name) & self.givens.keys()
+        return not any(self.givens[one].slack for one in sources)
 
     def _check_relations(self) -> None:
         """Every relation that was not needed must hold too."""
         values, steps = self.working.values, self.working.steps.values()
         used = {step.original or step for step in steps}
         for relation in relations(self.model):
-            if relation not in used and all(map(values.get, (relation.target, *relation.inputs))):
+            known = all(map(values.get, (relation.target, *relation.inputs)))
+            if known and relation not in used and relation.target in titles(self.model):
                 self._require_agreement(
                     relation.target, Symbol(relation.target), relation.expression
                 )
@@ -174,7 +184,9 @@ class Deduction:
         working = self.working
 
         def gap_with(changed: Mapping[str, Real]) -> Fraction:
-            values = {name: working.replayed(name, changed) for name in gap.names}
+            values = {
+                name: working.replayed(name, {**self._settled, **changed}) for name in gap.names
+            }
             return gap.evaluate(values).near
 
         now = gap.evaluate(working.values).near

@@ -1,10 +1,12 @@
-"""A problem's givens, read from numbers or from text. Text is parsed, and never evaluated."""
+"""A problem's givens, read from functools import lru_cache
+from numbers or from text. Text is parsed, and never evaluated."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from numbers import Rational
 from typing import Any
 
@@ -17,6 +19,7 @@ from bivar.teach.quantities import SUMS, name_for, quantities
 
 MAX_LENGTH = 200  # Characters of a number, a pair or an equation.
 MAX_EXPONENT = 400
+_FLOAT_ERROR = Fraction(1, 10**14)  # Relative. A computed float prints more digits than are right.
 DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?"
 DESCRIBING = (
     *SUMS, "mean_x", "mean_y", "sxx", "syy", "sxy", "sd_x", "sd_y", "var_x", "var_y", "covariance",
@@ -43,6 +46,7 @@ class Given:
     slack: Fraction = Fraction(0)
 
 
+@lru_cache(maxsize=16)
 def titles(model: Model) -> dict[str, str]:
     """The names that a problem may give, each with what it is."""
     known = quantities(model)
@@ -82,8 +86,8 @@ def read_number(value: Any, name: str) -> Given:
     ):
         raise BivarError(f"{name} is {quoted(value)}, which is not a number. Give one number.")
     if (
-        isinstance(value, Rational)
-        and max(abs(value.numerator), value.denominator) > 10**MAX_LENGTH
+        isinstance(value, int | Fraction)
+        and max(map(abs, value.as_integer_ratio())) > 10**MAX_LENGTH
     ):
         raise BivarError(f"{name} has over {MAX_LENGTH} digits. Round or rescale it.")
     text = tidied(str(value), name)
@@ -119,7 +123,8 @@ def read_decimal(text: str, name: str) -> tuple[Fraction, Fraction]:
     if power and abs(int(power)) > MAX_EXPONENT:
         raise BivarError(f"{name} has a power of ten beyond ±{MAX_EXPONENT}. Rescale it.")
     last = int(Decimal(text).as_tuple().exponent)
-    return Fraction(text), Fraction(10) ** last / 2 * ("." in text)
+    value = Fraction(text)
+    return value, max(Fraction(10) ** last / 2, value * _FLOAT_ERROR) * ("." in text)
 
 
 def read_pair(value: Any, name: str) -> tuple[Fraction, Fraction]:

@@ -174,7 +174,9 @@ class Lesson:
             board.add(Sentence(caution, "warning"))
 
     def _standing(self, x: Fraction) -> Text:
-        at = stated(_X, Real(x), self.board.style.digits)
+        at: Text = stated(_X, Real(x), self.board.style.digits)
+        if self.line.y.clock:
+            at = at, ", where y is ", wording.height(self.line.y, self.line.fitted(x)), ","
         if not self.line.covers(x):
             return at, " is outside the data: an extrapolation, where the line may not hold."
         centre = "the origin" if self.line.through_origin else "the mean of x"

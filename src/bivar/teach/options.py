@@ -6,11 +6,11 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any, TypedDict
 
-from bivar.core.errors import BivarError, quoted, require_choice
+from bivar.core.errors import BivarError, require_choice
 from bivar.core.inference import Inference
 from bivar.core.line import DIVISORS
 from bivar.inputs.exact_numbers import is_many
-from bivar.show.numbers import DEFAULT_DIGITS, MAX_DIGITS
+from bivar.show.numbers import DEFAULT_DIGITS, require_digits
 
 PARTS = {
     "table": "The table",
@@ -81,12 +81,9 @@ class Style:
 
     def __post_init__(self) -> None:
         require_choice("notation", self.notation, NOTATIONS)
-        carry = 1 if self.carry is None else self.carry
-        for name, value in (("digits", self.digits), ("carry", carry)):
-            if type(value) is not int or not 1 <= value <= MAX_DIGITS:
-                raise BivarError(
-                    f"{name} is {quoted(value)}; give a whole number, 1 to {MAX_DIGITS}."
-                )
+        require_digits(self.digits, "digits")
+        if self.carry is not None:
+            require_digits(self.carry, "carry")
 
 
 def listed(option: str, value: Any) -> list[Any]:

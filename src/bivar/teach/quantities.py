@@ -15,6 +15,7 @@ _COEFFICIENTS = {
     "b+mx": ("b", "m", "b", "m"),
     "b0+b1x": ("b_0", "b_1", "a", "b"),
 }
+_SIGMA = r"\mathrm{\Sigma} "  # Upright in MathML too.
 _SUBSCRIPTS = {"_0": "₀", "_1": "₁"}
 # These have no letters in their names, until they describe coded variables.
 _SPELT_OUT = {"slope": "_y_on_x", "intercept": "_y_on_x"} | dict.fromkeys(
@@ -58,7 +59,7 @@ def quantities(model: Model, notation: str = "a+bx") -> dict[str, Quantity]:
     beta = r"\beta_{1}" if b == "b_1" else r"\beta"
     others = [
         _quantity("n", "number of pairs", "n", least=2, kept=True, whole=True),
-        _quantity("weight", "total weight", "Σw", r"\Sigma w", kept=True),
+        _quantity("weight", "total weight", "Σw", _SIGMA + "w", kept=True),
         _quantity("df", "degrees of freedom", "df", least=0, kept=True, whole=True),
         _quantity("total_ss", "total sum of squares", "SST", least=0, kept=True),
         _quantity("regression_ss", "regression sum of squares", "SSR", least=0),
@@ -105,7 +106,7 @@ def quantities(model: Model, notation: str = "a+bx") -> dict[str, Quantity]:
 
 def _of_pair(model: Model, notation: str, letters: str) -> list[Quantity]:
     """The quantities that describe two variables, whether x and y or their codes."""
-    x, y = letters
+    x, y = letters[0], letters[1]
     a, b, other_a, other_b = _COEFFICIENTS[notation]
     spread = ("σ", r"\sigma") if model.divisor == "n" else ("s", "s")
 
@@ -121,14 +122,15 @@ def _of_pair(model: Model, notation: str, letters: str) -> list[Quantity]:
         found += [
             pair(f"sum_{role}", f"sum of {z}", *_sum(model, z)),
             pair(f"sum_{role * 2}", f"sum of {z}²", *_sum(model, f"{z}²"), 0),
-            pair(f"mean_{role}", f"mean of {z}", f"{z}\u0304", rf"\bar{{{z}}}"),
+            pair(f"mean_{role}", f"mean of {z}", f"{z}\u0304", rf"\overline{{{z}}}"),
             pair(f"s{role * 2}", f"sum of squares of {z}", f"S{z}{z}", f"S_{{{z}{z}}}", 0),
             pair(f"var_{role}", f"variance of {z}", f"Var({z})", rf"\mathrm{{Var}}({z})", 0),
             pair(f"sd_{role}", f"SD of {z}", f"{spread[0]}_{z}", f"{spread[1]}_{z}", 0),
         ]
     coded = letters != "xy"
+    of = f" of {x} and {y}" * coded
     r = marked("r", x + y) if coded else ("r", "r")
-    r_squared = (f"{r[0]}²", f"{r[1]}^{{2}}") if coded else ("R²", "R^{2}")
+    r_squared = (f"R²_{x}{y}", f"R^{{2}}_{{{x}{y}}}") if coded else ("R²", "R^{2}")
     slope, intercept = (
         (marked(other_b, y + x), marked(other_a, y + x)) if coded else ((b, b), (a, a))
     )
@@ -136,9 +138,9 @@ def _of_pair(model: Model, notation: str, letters: str) -> list[Quantity]:
         *found,
         pair("sum_xy", f"sum of {x}{y}", *_sum(model, x + y)),
         pair("sxy", "sum of products", f"S{x}{y}", f"S_{{{x}{y}}}"),
-        pair("covariance", "covariance", f"Cov({x}, {y})", rf"\mathrm{{Cov}}({x}, {y})"),
-        pair("r", "correlation", *r, -1, 1),
-        pair("r_squared", "coefficient of determination", *r_squared, 0, 1),
+        pair("covariance", "covariance" + of, f"Cov({x}, {y})", rf"\mathrm{{Cov}}({x}, {y})"),
+        pair("r", "correlation" + of, *r, -1, 1),
+        pair("r_squared", "coefficient of determination" + of, *r_squared, 0, 1),
         pair("slope", f"slope of {y} on {x}", *slope),
         pair("intercept", f"intercept of {y} on {x}", *intercept),
         pair("slope_x_on_y", f"slope of {x} on {y}", *marked(other_b, x + y)),
@@ -148,7 +150,7 @@ def _of_pair(model: Model, notation: str, letters: str) -> list[Quantity]:
 
 def _sum(model: Model, term: str) -> tuple[str, str]:
     term = "w" * model.weighted + term
-    return f"Σ{term}", r"\Sigma " + term.replace("²", "^{2}")
+    return f"Σ{term}", _SIGMA + term.replace("²", "^{2}")
 
 
 def _quantity(
@@ -165,6 +167,6 @@ def _quantity(
     latex = latex or (text if len(text) == 1 else rf"\mathrm{{{text}}}")
     for plain, small in _SUBSCRIPTS.items():
         text = text.replace(plain, small)
-    binding = POWER if text[0] == "Σ" or text[-1] == "²" else ATOM
+    binding = POWER if text[0] == "Σ" or "²" in text else ATOM
     symbol = Symbol(name, unicodedata.normalize("NFC", text), latex, binding)
     return Quantity(symbol, title, least, most, kept, whole)

@@ -90,7 +90,7 @@ def _averaged(model: Model, total: Expression) -> Expression:
 
 def _describing(model: Model, letters: str) -> Iterator[Row]:
     """Means, spreads, both lines and r, of x and y or of their codes."""
-    v, (x, y), n = _Symbols(letters), letters, _count(model)
+    v, n, x, y = _Symbols(letters), _count(model), letters[0], letters[1]
     variances = f"Variances and the covariance, dividing by {model.divisor.replace('-', ' − ')}"
     slope, other = f"The slope of {y} on {x}", f"The slope of {x} on {y}"
     rows: list[Row] = [

@@ -99,7 +99,7 @@ class Solved:
             if not ways:
                 # Leave out all that can be spared, starting with what is least like the givens.
                 summed = any(name in self.givens for name in SUMS)
-                for name in sorted(reversed(others), key=lambda name: (name in SUMS) == summed):
+                for name in sorted(others, key=lambda name: (name in SUMS) != summed)[::-1]:
                     rest = [other for other in others if other != name]
                     others = rest if wanted in reachable(table, [*settled, *rest]) else others
                 ways = [tuple(others)]
@@ -143,19 +143,17 @@ def _read(
     way = next(iter(possible))
     reading = Reading(equations, way[: len(equations)])
     if faults:
-        other, fault = faults.popitem()
+        other, error = faults.popitem()
         product = slope_product(equations, other)
-        reason = str(fault).removesuffix(" Check them against the problem.")
+        reason = str(error).removesuffix(" Check them against the problem.")
         reading = replace(reading, ruled_out="" if product > 1 else reason)
         if as_written and other == ways[0]:
-            doubt = (
-                "As they are written the lines are impossible, so each is read the other way round."
-            )
+            doubt = "As written the lines are impossible, so each is read the other way round."
             reading = replace(reading, doubt=doubt)
     elif len(possible) == 2 and not as_written:
         doubt = (
-            f"Both readings of {quoted(equations[0].text)} are possible. It is taken as {way[0]} on "
-            f'{way[1]}; for the other, write it as "{way[1]} = …".'
+            f"Both readings of {quoted(equations[0].text)} are possible. It is taken as "
+            f'{way[0]} on {way[1]}; for the other, write it as "{way[1]} = …".'
         )
         reading = replace(reading, doubt=doubt)
     return reading, possible[way]

@@ -14,6 +14,7 @@ from bivar.engines.summing import EXACT_ROWS, sums_of
 from bivar.inputs.exact_numbers import exact_option
 from bivar.show import wording
 from bivar.show.blocks import Block, Sentence, Text
+from bivar.show.numbers import rounded
 from bivar.teach import coding, conclusions
 from bivar.teach.board import Board
 from bivar.teach.chaining import chain
@@ -22,46 +23,13 @@ from bivar.teach.options import DEFAULT_PARTS, METHODS, PARTS, Model, StepOption
 from bivar.teach.quantities import SUMS, name_for
 from bivar.teach.relations import relations
 from bivar.teach.tables import as_printed
-from bivar.teach.writing import shortened
 
 
 def steps(line: Line, rows: Rows | None = None, **options: Unpack[StepOptions]) -> list[Block]:
     """The working, as blocks. `rows` may be a sample, or None where only sums are at hand."""
-    asked = _given(options)
-    style = Style(
-        **{name: asked[name] for name in ("notation", "digits", "carry") if name in asked}
-    )
-    places = [
-        _exact(x, "The x to predict at", line.x) for x in listed("predict", asked.get("predict"))
-    ]
-    parts = _parts(asked.get("parts"), bool(places))
-    change = {
-        name: _exact(asked[name], name, getattr(line, name[-1]) if "origin" in name else None)
-        for name in coding.CODING
-        if name in asked
-    }
-    method = _method(asked.get("method"), bool(change), line)
-
-    few = rows is not None and not rows.sampled and line.n <= EXACT_ROWS
-    pairs = rows and (as_printed(rows.pairs) if few else rows.pairs)
-    worked = line
-    if rows and pairs and pairs.columns != rows.pairs.columns:
-        sums = replace(sums_of(pairs), dropped=line.dropped)
-        worked = Line.of(sums, line.x, line.y, line.inference, line.through_origin, line.divisor)
-    reason = ""
-    if method == "coding" and not change:
-        change, reason = coding.chosen(worked, pairs if few else None)
-    letters = "".join(
-        code if {f"origin_{role}", f"scale_{role}"} & change.keys() else role
-        for role, code in ("xu", "yv")
-    )
-    divisor = asked.get("divisor", line.divisor)
-    model = Model(line.inference, divisor, line.weighted, line.through_origin, letters)
-    givens = givens_of(worked, model, method, coding.completed(change))
-    board = Board(model, style, chain(relations(model), givens))
-    lesson = Lesson(board, worked, pairs, parts, method, reason, places)
-
-    _introduce(board, line, worked)
+    lesson = opened(line, rows, **options)
+    board, parts = lesson.board, lesson.parts
+    _introduce(board, line, lesson.line)
     if "table" not in parts:
         lesson.totals()
     writers: dict[str, Callable[[], None]] = {
@@ -82,6 +50,43 @@ def steps(line: Line, rows: Rows | None = None, **options: Unpack[StepOptions]) 
         board.section(PARTS[part])
         writers[part]()
     return board.blocks
+
+
+def opened(line: Line, rows: Rows | None = None, **options: Unpack[StepOptions]) -> Lesson:
+    """The options checked and everything worked out, with nothing written yet."""
+    asked = _given(options)
+    style = Style(
+        **{name: asked[name] for name in ("notation", "digits", "carry") if name in asked}
+    )
+    places = [
+        _exact(x, "The x to predict at", line.x) for x in listed("predict", asked.get("predict"))
+    ]
+    parts = _parts(asked.get("parts"), bool(places))
+    change = {
+        name: _exact(asked[name], name, getattr(line, name[-1]) if "origin" in name else None)
+        for name in coding.CODING
+        if name in asked
+    }
+    method = _method(asked.get("method"), bool(change), line)
+
+    few = rows is not None and not rows.sampled and line.n <= EXACT_ROWS
+    pairs = None if rows is None else as_printed(rows.pairs) if few else rows.pairs
+    worked = line
+    if rows and pairs and pairs.columns != rows.pairs.columns:
+        sums = replace(sums_of(pairs), dropped=line.dropped)
+        worked = Line.of(sums, line.x, line.y, line.inference, line.through_origin, line.divisor)
+    reason = ""
+    if method == "coding" and not change:
+        change, reason = coding.chosen(worked, pairs if few else None)
+    letters = "".join(
+        code if {f"origin_{role}", f"scale_{role}"} & change.keys() else role
+        for role, code in ("xu", "yv")
+    )
+    divisor = asked.get("divisor", line.divisor)
+    model = Model(line.inference, divisor, line.weighted, line.through_origin, letters)
+    givens = givens_of(worked, model, method, coding.completed(change))
+    board = Board(model, style, chain(relations(model), givens))
+    return Lesson(board, worked, pairs, parts, method, reason, places)
 
 
 def givens_of(
@@ -146,15 +151,15 @@ def _method(wanted: Any, coded: bool, line: Line) -> str:
 def _introduce(board: Board, line: Line, worked: Line) -> None:
     """Say what the letters stand for, and what else a reader must know first."""
     dropped: Text = (", after dropping ", wording.counted(line.dropped, "row")) * bool(line.dropped)
-    named = (line.x.measure, line.y.measure) != ("x", "y")
+    x, y = (one.measure[1:-1] if one.clock else one.name for one in (line.x, line.y))
     board.say(
-        f"x is {line.x.measure} and y is {line.y.measure}. " * named,
+        f"x is {x} and y is {y}. " * ((x, y) != ("x", "y")),
         ("There are ", board.stated("n"), " pairs", dropped, "."),
         " Each has a weight, w." * line.weighted,
         " The line is fixed to pass through the origin." * line.through_origin,
     )
     conclusions.rounding_note(board)
-    slopes = {shortened(one.exact_slope, board.style.digits) for one in (line, worked)}
+    slopes = {rounded(one.exact_slope, board.style.digits) for one in (line, worked)}
     if len(slopes) > 1:
         warning = (
             "The floats are worked here as the decimals that they print as. With these data that "

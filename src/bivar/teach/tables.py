@@ -11,7 +11,7 @@ from bivar.core.reals import Real
 from bivar.inputs.column import Column
 from bivar.inputs.pairs import Pairs
 from bivar.show.blocks import Block, Sentence, Table, Text
-from bivar.show.expressions import Expression, decimal_length
+from bivar.show.expressions import Expression, Side, decimal_length
 from bivar.show.numbers import Number, rounded
 from bivar.show.wording import counted
 
@@ -64,9 +64,8 @@ def table(
     any_rounded = False
     for entry in entries:
         cells = [entry.value.evaluate(row) for row in rows]
-        is_data = entry.value.names in (("x",), ("y",), ("w",)) and entry.heading == entry.value
-        numbers, exact = _column([*cells, *filter(None, [entry.total])], digits, is_data)
-        header.append(entry.heading if exact else ("≈ ", entry.heading))
+        numbers, exact = _column([*cells, *filter(None, [entry.total])], digits)
+        header.append(entry.heading if exact else Side("≈", entry.heading))
         columns.append([*numbers, *[""] * (entry.total is None)])
         any_rounded |= not exact
     *body, totals = map(list, zip(*columns, strict=True))
@@ -80,7 +79,7 @@ def table(
     return [Table(header, body, totals), *[Sentence(notes, "note")] * bool(notes)]
 
 
-def _column(values: Sequence[Real], digits: int, is_data: bool) -> tuple[list[Text], bool]:
+def _column(values: Sequence[Real], digits: int) -> tuple[list[Text], bool]:
     """Numbers with their points in line, and whether they are exact."""
     present = [one.near for one in values if one.sign] or [Fraction(1)]
     powers = [rounded(one, _WIDEST).adjusted() for one in present]
@@ -89,13 +88,12 @@ def _column(values: Sequence[Real], digits: int, is_data: bool) -> tuple[list[Te
     ends = [(length or 0) - 1 - power for length, power in zip(lengths, powers, strict=True)]
     places = max(0, *ends)
     longest = max(length or 0 for length in lengths)
-    exact = exact and (longest <= _WIDEST if is_data or places <= 8 else longest <= 8)
+    exact = exact and longest <= (_WIDEST if places <= 8 else 10)
     if not exact:
-        spread = max(one.near for one in values[:-1] or values) - min(
-            one.near for one in values[:-1] or values
-        )
+        cells = [one.near for one in values[:-1] or values]  # The last may be a total.
+        spread = max(cells) - min(cells)
         size = min(max(powers), rounded(spread, 1).adjusted()) if spread else max(powers)
-        places = max(0, digits - 1 - size)
+        places = max(0, digits - size)
     if max(max(powers), 0) + places < _WIDEST and max(powers) > -7:
         return [Number(one.near, places, "places") for one in values], exact
     return [Number(one.near, longest if exact else digits) for one in values], exact

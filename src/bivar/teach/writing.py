@@ -6,7 +6,10 @@ from fractions import Fraction
 from bivar.core.reals import Real
 from bivar.show.blocks import Math
 from bivar.show.expressions import (
+    ATOM,
     BESIDE,
+    LONGEST_WHOLE,
+    NEGATIVE,
     ROOT,
     Constant,
     Expression,
@@ -14,21 +17,16 @@ from bivar.show.expressions import (
     Statement,
     decimal_length,
 )
-from bivar.show.numbers import Number, write
 
 WHOLE_DIGITS = 12  # A decimal that ends within these is written in full.
-_MOST_EXTRA_DIGITS = 100
-
-
-def shortened(value: Fraction, digits: int) -> Fraction:
-    """A value as it reads when it is shown to so many digits."""
-    return Fraction(str(write(Number(value, digits))))
+_EXTRA_DIGITS = (*range(24), *range(24, 120, 4))
 
 
 def is_short_decimal(value: Real, digits: int = WHOLE_DIGITS) -> bool:
     """Whether a value is a decimal that is worth writing in full."""
     length = None if value.rational is None else decimal_length(value.rational)
-    return length is not None and length <= max(digits, WHOLE_DIGITS)
+    whole = value.factor.denominator == 1 and abs(value.factor) < 10**LONGEST_WHOLE
+    return length is not None and (whole or length <= max(digits, WHOLE_DIGITS))
 
 
 def is_short(value: Real, digits: int = WHOLE_DIGITS) -> bool:
@@ -40,11 +38,11 @@ def is_short(value: Real, digits: int = WHOLE_DIGITS) -> bool:
 
 
 def value_sides(value: Real, digits: int) -> list[Side]:
-    """ "= 0.8", "= 2/3 ≈ 0.6667" or "≈ 0.7892"."""
-    near = shortened(value.near, digits)
-    if is_short_decimal(value, digits) or near == value.rational:
+    """A value as "= 0.8", as "= 2/3 ≈ 0.6667" or as "≈ 0.7892"."""
+    near = Constant.near(value.near, digits)
+    if is_short_decimal(value, digits) or near.value == value.rational:
         return [Side("=", Constant(value.near))]
-    return [*[Side("=", Constant(value.near))] * is_short(value), Side("≈", Constant(near))]
+    return [*[Side("=", Constant(value.near))] * is_short(value), Side("≈", near)]
 
 
 def stated(symbol: Math, value: Real, digits: int) -> Statement:
@@ -56,43 +54,52 @@ def substitution(
     expression: Expression,
     values: Mapping[str, Real],
     digits: int,
-    rounding: Callable[[Fraction], Fraction],
+    rounding: Callable[[Fraction], Constant],
 ) -> Side:
     """The expression with numbers in it, rounded no further than gives the same rounded result."""
-    result = rounding(expression.evaluate(values).near)
+    result = rounding(expression.evaluate(values).near).value
     # A fraction earns its place only by keeping the whole step exact.
     stays = is_short if all(is_short(one, digits) for one in values.values()) else is_short_decimal
     short = {name: Constant(one.near) for name, one in values.items() if stays(one, digits)}
     long = {name: one for name, one in values.items() if name not in short}
-    extra = 0
-    while extra <= _MOST_EXTRA_DIGITS:
-        cut = {name: Constant(shortened(one.near, digits + extra)) for name, one in long.items()}
-        numbers = expression.substitute(short | cut)
+
+    def checks_out(cut: Mapping[str, Constant]) -> bool:
         try:
-            if not long or rounding(numbers.evaluate({}).near) == result:
-                exact = all(cut[name].value == one.rational for name, one in long.items())
-                return Side("=" if exact else "≈", numbers)
-        except ArithmeticError:
-            pass  # Rounding has made a divisor 0, or put a negative number under a root.
-        extra += 1 + extra // 8
+            keyed_in = expression.substitute({**short, **cut}).evaluate({})
+        except ArithmeticError:  # Rounding has made a divisor 0, or a number under a root negative.
+            return False
+        return rounding(keyed_in.near).value == result
+
+    fewest = {name: Constant.near(one.near, digits) for name, one in long.items()}
+    for extra in _EXTRA_DIGITS:
+        cut = {name: Constant.near(one.near, digits + extra) for name, one in long.items()}
+        if long and not checks_out(cut):
+            continue
+        for name in long if extra > 2 else ():  # Only the terms that cancel need so many.
+            if checks_out(fewer := cut | {name: fewest[name]}):
+                cut = fewer
+        exact = all(cut[name].value == one.rational for name, one in long.items())
+        return Side("=" if exact else "≈", expression.substitute(short | cut))
     # No decimals will do where terms cancel to exactly 0, or the result is exactly a tie.
     numbers = expression.substitute({name: _in_full(one) for name, one in values.items()})
     return Side("=" if all(one.exact for one in values.values()) else "≈", numbers)
 
 
 def line_side(intercept: Real, slope: Real, variable: Expression, digits: int) -> Side:
-    """ "= 0.72 + 1.33x", in decimals."""
-    terms = [intercept, slope]
-    constant, factor = (
-        one.near if is_short_decimal(Real(one.near)) else shortened(one.near, digits)
-        for one in terms
-    )
-    exact = [constant, factor] == [one.rational for one in terms]
-    size = Constant(abs(factor) if constant else factor)
-    plain = size.decimal is not None and size.decimal.exponent is None
-    term = BESIDE(size, variable) if plain and size.value >= 0 else size * variable
-    if constant:
-        term = Constant(constant) - term if factor < 0 else Constant(constant) + term
+    """A line in decimals, as in "= 0.72 + 1.33x"."""
+
+    def decimal(value: Real) -> Constant:
+        whole = is_short_decimal(Real(value.near))
+        return Constant(value.near) if whole else Constant.near(value.near, digits)
+
+    constant, factor = decimal(intercept), decimal(slope)
+    exact = (constant.value, factor.value) == (intercept.rational, slope.rational)
+    size = decimal(abs(slope))
+    term = BESIDE(size, variable) if size.written(latex=False)[1] == ATOM else size * variable
+    if constant.value:
+        term = constant - term if factor.value < 0 else constant + term
+    elif factor.value < 0:
+        term = NEGATIVE(term)
     return Side("=" if exact else "≈", term)
 
 
