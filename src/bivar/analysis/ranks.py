@@ -5,6 +5,7 @@ works along the last axis, and so serves a batch of resamples as it serves one s
 """
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -77,20 +78,22 @@ def doubled_ranks(counts: Array) -> Array:
 def code_counts(codes: Array) -> Array:
     """How often each code occurs in each sample of a batch."""
     samples, levels = len(codes), int(codes.max()) + 1
-    apart = codes + levels * np.arange(samples)[:, None] if samples > 1 else codes
+    apart = codes + levels * np.arange(samples)[:, None]
     return np.bincount(apart.ravel(), minlength=samples * levels).reshape(samples, levels)
 
 
 def concordance(x: Array, y: Array) -> Concordance:
     """Kendall's counts for each sample in a batch of codes, by Knight's method."""
     n, bits = x.shape[1], int(y.max()).bit_length()
-    keys = x.astype(np.int64)
+    keys: Array = x.astype(np.int32 if int(x.max()).bit_length() + bits < 32 else np.int64)
     keys <<= bits
     keys |= y
     keys.sort()
     pairs = n * (n - 1) // 2
-    y_in_order = (keys & (1 << bits) - 1).astype(y.dtype)
-    tied_x, tied_y = _tied_pairs(keys >> bits), _pairs_within(code_counts(y))
+    y_in_order = np.bitwise_and(
+        keys, (1 << bits) - 1, np.empty_like(y, order="C"), casting="unsafe"
+    )
+    tied_x, tied_y = _tied_pairs(keys >> bits), _tied_pairs(np.sort(y))
     tied_both = _tied_pairs(keys) if tied_x.any() and tied_y.any() else 0
     score = pairs - tied_x - tied_y + tied_both - 2 * inversions(y_in_order)
     return Concordance(score, pairs - tied_x, pairs - tied_y)
@@ -104,9 +107,11 @@ def inversions(codes: Array) -> Array:
     """
     samples, n = codes.shape
     if codes.size > _COMPILED_VALUES:
-        from bivar.engines.compiled.ranks import inversions as counted
+        from bivar.engines.compiled.ranks import DIGIT_BITS, inversions_at
 
-        return counted(codes, int(codes.max()) + 1)
+        levels = int(codes.max()) + 1
+        shifts = range(0, levels.bit_length(), DIGIT_BITS)
+        return np.asarray(sum(in_parallel(partial(inversions_at, codes, levels), shifts)))
     # A merge sort. An item of a right half moves left past just the items that are greater.
     padded = np.full((samples, 1 << (n - 1).bit_length()), 2 * codes.max(), np.int64)
     padded[:, :n] = 2 * codes
@@ -121,14 +126,14 @@ def inversions(codes: Array) -> Array:
     return found
 
 
-def _pairs_within(counts: Array) -> Array:
-    return np.asarray((np.einsum("ij,ij->i", counts, counts) - counts.sum(axis=1)) // 2)
-
-
 def _tied_pairs(in_order: Array) -> Array:
-    """Each item is tied with those before it in its run."""
-    new = in_order[:, 1:] != in_order[:, :-1]
+    """For each sorted sample, the pairs that are equal."""
+    samples, n = in_order.shape
+    new = np.ones(in_order.shape, bool)
+    np.not_equal(in_order[:, 1:], in_order[:, :-1], out=new[:, 1:])
     if new.all():
-        return np.zeros(len(in_order), np.int64)
-    places = np.arange(1, in_order.shape[1])
-    return np.asarray(places.sum() - np.maximum.accumulate(places * new, axis=1).sum(axis=1))
+        return np.zeros(samples, np.int64)
+    starts = np.flatnonzero(new)
+    runs = np.diff(starts, append=new.size)
+    firsts = np.searchsorted(starts, n * np.arange(samples))
+    return np.asarray((np.add.reduceat(runs * runs, firsts) - n) // 2)

@@ -1,13 +1,21 @@
 """`bivar.compare_groups`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple, Unpack
 
-from bivar.analysis.group_sums import MOST_GROUPS, GroupSample, Key, TooManyGroupsError, group_sums
+from bivar.analysis.group_sums import (
+    MOST_GROUPS,
+    GroupSample,
+    Key,
+    TooManyGroupsError,
+    group_sums,
+    in_order,
+)
 from bivar.analysis.rows import Rows
-from bivar.api.settings import input_files, time_unit
+from bivar.api.settings import inference_of, input_files, time_unit
+from bivar.core.arithmetic import Array
 from bivar.core.errors import BivarError
 from bivar.core.inference import Inference
 from bivar.core.line import Line
@@ -17,13 +25,11 @@ from bivar.core.slopes import Group, Slopes, compare_slopes
 from bivar.core.sums import Sums
 from bivar.core.variables import Variable
 from bivar.engines.streaming import Names
-from bivar.inputs.choose import find_column
 from bivar.inputs.pairs import Pairs
 from bivar.inputs.sequences import require_same_labels
 from bivar.inputs.sources import Reading, chosen_names, optional_table, pairs_of
 from bivar.inputs.table import Table
-from bivar.show import groups as words
-from bivar.show import summary
+from bivar.show import groups as words, summary
 from bivar.show.charts.chart import Chart
 from bivar.show.charts.groups import group_lines
 from bivar.show.charts.lines import Scene
@@ -39,7 +45,7 @@ class GroupComparison(Slopes, Shown):
     by: tuple[str, ...]
     groups: list[Group]
     pooled: Line
-    _sample: GroupSample | None
+    _drawn: Callable[[], tuple[Pairs, Array]] | None  # Some rows, and the group of each.
     _reading: Sequence[str]
     _files: Sequence[str]
 
@@ -51,7 +57,7 @@ class GroupComparison(Slopes, Shown):
     @property
     def warnings(self) -> list[Notice]:
         """The warning of a reversed sign, and why there may be no test."""
-        return words.notices(self, self.pooled, self._by_name)
+        return words.notices(self, self.pooled)
 
     def summary(self) -> Document:
         """Any warning, each line, and the test."""
@@ -62,11 +68,11 @@ class GroupComparison(Slopes, Shown):
 
     def plot(self) -> Chart:
         """The points, each group's line and the pooled line."""
-        if self._sample is None:
+        if self._drawn is None:
             raise BivarError(
                 "A plot needs rows, and these are on a cluster. Plot a sample of them."
             )
-        pairs, members = self._sample.rows([group.key for group in self.groups])
+        pairs, members = self._drawn()
         scene = Scene(Rows(self.pooled, pairs))
         chart = group_lines(scene, members, self.groups, self, self._by_name)
         return replace(chart, inputs=self._files)
@@ -74,10 +80,11 @@ class GroupComparison(Slopes, Shown):
     def to_dict(self) -> dict[str, Any]:
         """Every quantity as JSON values, with None for what is undefined."""
         names = (
-            "by", "groups", "pooled", "f", "df", "p_value", "common_slope", "common_slope_se",
+            "by", "pooled", "f", "df", "p_value", "common_slope", "common_slope_se",
             "common_slope_interval", "common_slope_p_value", "reversed", "warnings",
         )  # fmt: skip
-        return dict(json_value({name: getattr(self, name) for name in names}))
+        groups = {"groups": [group.row(self.by) for group in self.groups]}
+        return groups | dict(json_value({name: getattr(self, name) for name in names}))
 
     @property
     def _by_name(self) -> str:
@@ -101,62 +108,64 @@ def compare_groups(
     data: Any = None,
     weights: Any = None,
     level: float = 0.95,
+    alternative: str = "two-sided",
+    null_slope: Any = 0,
     per: str = "day",
     **reading: Unpack[Reading],
 ) -> GroupComparison:
     """Fit each group and all of them pooled, and test whether their slopes are equal.
 
-    With `data`, `by` is a column's name or several; without, it has a label for each pair. Rows
-    without a label are a group of their own. The other arguments are those of `bivar.fit`.
+    `by` is a column's name, a list of names, or a label for each row. Rows without a label are
+    a group of their own. The other arguments are those of `bivar.fit`.
 
     >>> compared = compare_groups([1, 2, 3, 6, 7, 8], [7, 9, 10, 1, 2, 4], by=list("aaabbb"))
     >>> compared.common_slope, compared.pooled.slope < 0, compared.reversed
     (1.5, True, True)
     """
-    inference, per, table = Inference(level), time_unit(per), optional_table(data, **reading)
+    from bivar.inputs.keys import key_columns, key_names
+
+    inference = inference_of(level, alternative, null_slope)
+    per, table = time_unit(per), optional_table(data, **reading)
+    keys = key_names(table, by)
+    names = None if table is None else chosen_names(table, x, y, weights, keys)
     sample = GroupSample() if table is None or table.from_file or not table.large else None
-    if table is None:
-        from bivar.inputs.frames import native_series
-
-        if isinstance(by, str | int | None):
-            raise BivarError(
-                "To name a column as by, also pass data=; else give each pair's label."
-            )
-        require_same_labels(x, by)
-        labels = native_series(by)
-        keys = [str(labels.name or "group")]
-        parts: Iterable[_Part] = [_part(pairs_of(x, y, weights).per(per), [labels], sample)]
-    else:
-        keys = _key_names(table, by)
-        names = chosen_names(table, x, y, weights, keys)
-        if weights is not None and names[2] is None:
-            raise BivarError("With data= and by=, weights is a column's name or position.")
+    if table is not None and names and keys and (names[2] or weights is None):
         work = partial(_batch_part, names, keys, per, sample)
-        parts = table.gather(work, list(dict.fromkeys(filter(None, (*names, *keys)))))
-    whole = _merged(parts)
+        whole = _merged(table.gather(work, list(dict.fromkeys(filter(None, (*names, *keys))))))
+    else:
+        require_same_labels(x, by)
+        labels, (x, y) = key_columns(table, by), names[:2] if names else (x, y)
+        whole = _part(pairs_of(x, y, weights, table).per(per), labels, sample)
+        keys = [one.name for one in labels]
     pooled = Line.of(sum(whole.sums.values(), Sums()), whole.x, whole.y, inference)
-    groups = [_group(key, whole.sums[key], pooled) for key in _in_order(whole.sums)]
-    moments = [Moments.of(sums) for sums in whole.sums.values() if sums.n]
-    fields = ("n", "sxx", "sxy", "residual_ss")
-    n, sxx, sxy, left = ([getattr(one, name) for one in moments] for name in fields)
+    ordered, positions = in_order(whole.sums)
+    totals = [Sums()] * len(ordered)
+    for key, sums in whole.sums.items():
+        totals[positions[key]] += sums
     return GroupComparison(
-        **vars(compare_slopes(n, sxx, sxy, left, inference)),
-        by=tuple(keys), groups=groups, pooled=pooled,
-        _sample=sample, _reading=whole.reading, _files=input_files(data),
-    )  # fmt: skip
+        **vars(_slopes(totals, inference)),
+        by=tuple(keys),
+        groups=[_group(key, sums, pooled) for key, sums in zip(ordered, totals, strict=True)],
+        pooled=pooled,
+        _drawn=partial(sample.rows, positions) if sample else None,
+        _reading=whole.reading,
+        _files=input_files(data),
+    )
 
 
-def _key_names(table: Table, by: Any) -> list[str]:
-    wanted = list(by) if isinstance(by, list | tuple) else [by]
-    if not wanted or not all(isinstance(one, str | int) for one in wanted):
-        raise BivarError("With data=, by is a column's name or position, or a list of them.")
-    return list(dict.fromkeys(find_column(table, one) for one in wanted))
+def _slopes(totals: Sequence[Sums], inference: Inference) -> Slopes:
+    moments = [Moments.of(sums) for sums in totals if sums.n]
+    fields = "n", "sxx", "sxy", "residual_ss"
+    n, sxx, sxy, residual_ss = ([getattr(one, name) for one in moments] for name in fields)
+    return compare_slopes(n, sxx, sxy, residual_ss, inference)
 
 
 def _batch_part(
     names: Names, keys: Sequence[str], per: str, sample: GroupSample | None, batch: Table
 ) -> _Part:
-    return _part(batch.pairs(*names).per(per), [batch.labels(key) for key in keys], sample)
+    from bivar.inputs.keys import key_columns
+
+    return _part(batch.pairs(*names).per(per), key_columns(batch, keys), sample)
 
 
 def _part(pairs: Pairs, labels: Sequence[Any], sample: GroupSample | None) -> _Part:
@@ -176,14 +185,11 @@ def _merged(parts: Iterable[_Part]) -> _Part:
     return whole
 
 
-def _in_order(keys: Iterable[Key]) -> list[Key]:
-    """Sorted, with missing labels last."""
-    return sorted(keys, key=lambda key: [(one is None, str(type(one)), one) for one in key])
-
-
 def _group(key: Key, sums: Sums, pooled: Line) -> Group:
     label = ", ".join("(missing)" if one is None else str(one) for one in key)
+    status = "ok"
     try:
-        return Group(key, label, sums.n, "ok", Line.of(sums, pooled.x, pooled.y, pooled.inference))
+        line = Line.of(sums, pooled.x, pooled.y, pooled.inference)
     except BivarError:
-        return Group(key, label, sums.n, "too_few_rows" if sums.n < 2 else "constant_x", None)
+        line, status = None, "too_few_pairs" if sums.n < 2 else "constant_x"
+    return Group(key, label, sums.n, sums.dropped, status, line)

@@ -15,7 +15,7 @@ from bivar.core.forms import FORMS, RankedForm
 from bivar.core.records import json_value
 from bivar.inputs.exact_numbers import exact_options, is_many
 from bivar.inputs.pairs import Pairs
-from bivar.inputs.sources import Reading
+from bivar.inputs.sources import Reading, checked_reading
 from bivar.show import curves, summary
 from bivar.show.blocks import Block
 from bivar.show.charts.chart import Chart
@@ -162,7 +162,7 @@ def fit_curve(
     'y = 1 + 0 × x + 1 × x²'
     """
     require_choice("form", form, FORMS)
-    line = fit(x, y, data=data, weights=weights, level=level, per=per, **reading)
+    line = fit(x, y, data=data, weights=weights, level=level, per=per, **checked_reading(reading))
     return CurveFit.beside(line, form)
 
 
@@ -181,7 +181,7 @@ def compare_forms(
     >>> compare_forms([1, 2, 3, 4, 5, 6], [2.1, 3.9, 8.2, 15.8, 32.5, 63.6]).best.form
     'exponential'
     """
-    line = fit(x, y, data=data, weights=weights, level=level, per=per, **reading)
+    line = fit(x, y, data=data, weights=weights, level=level, per=per, **checked_reading(reading))
     return FormComparison.beside(line)
 
 

@@ -1,21 +1,19 @@
 """`bivar corr`."""
 
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from bivar.api.correlate import Correlation, correlate
 from bivar.api.matrix import CorrelationMatrix, correlate_all
 from bivar.cli import options
 from bivar.cli.options import DATA, MODEL, OUTPUT, option
 from bivar.cli.output import Destination
-from bivar.cli.source import source_table
+from bivar.cli.source import source_table, watched
 from bivar.cli.tables import write_table
 from bivar.core.errors import BivarError
 from bivar.inputs.sources import read_options
-from bivar.show.charts.chart import chart_format
+from bivar.show.charts.correlation import MOST_COLUMNS
 from bivar.show.document import FORMATS
 from bivar.show.numbers import DEFAULT_DIGITS
-from bivar.show.saving import require_writable
 
 Method = Annotated[str, option(MODEL, "The coefficient.", metavar="pearson|spearman|kendall")]
 Control = Annotated[str | None, option(DATA, "A third variable to control for.", metavar="COL")]
@@ -56,8 +54,7 @@ def corr(
     missing: options.Missing = None,
 ) -> None:
     """Correlate two columns or, if none are named, every pair of them."""
-    destination = Destination.of(format, output, digits, file)
-    _require_plottable(plot, destination)
+    destination = Destination.of(format, output, digits, file, plot=plot)
     of_pair = any(one is not None for one in (x, y, control, permutations, bootstrap))
     if of_pair and (square or columns):
         raise BivarError(
@@ -68,33 +65,30 @@ def corr(
         sheet=sheet, header=header, decimal=decimal, day_first=day_first, missing=missing
     )
     table = source_table(file, xs, ys, reading)
-    # A person is better served by one pair's summary; a program, by the same shape every time.
-    lone = file is None or (destination.format in FORMATS and len(table.numeric_names()) == 2)
-    result: Correlation | CorrelationMatrix
-    if of_pair or (lone and not (square or columns)):
-        result = correlate(
-            x, y, data=table, method=method, control=control, level=level, alternative=alternative,
-            exact=exact, permutations=permutations, bootstrap=bootstrap, seed=seed,
-        )  # fmt: skip
-    else:
-        result = correlate_all(
-            table, columns=columns, method=method, level=level, alternative=alternative, exact=exact
-        )
-    if plot is not None:
-        result.plot().save(plot)
-    if isinstance(result, CorrelationMatrix) and square:
-        write_table(destination, result.square())
-    elif destination.format in FORMATS:
-        destination.write_document(result.summary().blocks)
-    elif isinstance(result, Correlation) and destination.format == "json":
-        destination.write(list, result.to_dict)
-    else:
-        write_table(destination, result.table())
+    settings: dict[str, Any] = {"method": method, "level": level, "alternative": alternative}
+    with watched(table):
+        if of_pair or not (square or columns or len(table.numeric_names()) > 2):
+            settings |= {"permutations": permutations, "bootstrap": bootstrap, "seed": seed}
+            found = correlate(x, y, data=table, control=control, exact=exact, **settings)
+            _write_pair(found, destination)
+        else:
+            matrix = correlate_all(table, columns=columns, exact=exact, **settings)
+            _write_matrix(matrix, destination, square)
 
 
-def _require_plottable(plot: Path | None, destination: Destination) -> None:
-    if plot is not None:
-        chart_format(plot)
-        require_writable(plot, destination.inputs)
-        if destination.path and plot.resolve() == destination.path.resolve():
-            raise BivarError("--plot and -o name the same file. Give each its own.")
+def _write_pair(found: Correlation, destination: Destination) -> None:
+    if destination.format in (*FORMATS, "json"):
+        destination.show(found.summary, found.to_dict, found.plot)
+    else:
+        destination.draw(found.plot)
+        write_table(destination, found.table())
+
+
+def _write_matrix(matrix: CorrelationMatrix, destination: Destination, square: bool) -> None:
+    if square or destination.format not in FORMATS:
+        destination.draw(matrix.plot)
+        write_table(destination, matrix.square() if square else matrix.table())
+    elif destination.plot or len(matrix.names) <= MOST_COLUMNS:
+        destination.show(matrix.summary, matrix.to_dict, matrix.plot)
+    else:  # Too many columns for the heat map that a document would hold.
+        destination.write_document(matrix.summary().blocks)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from bivar.core.arithmetic import Exact, over_root, quotient, root
 from bivar.core.errors import BivarError, quoted
 from bivar.core.forms import FORMS, Scale
-from bivar.core.inference import Interval
+from bivar.core.inference import Inference, Interval
 from bivar.core.line import Line
 from bivar.core.moments import Moments
 from bivar.core.records import Notice, Prediction, Record, json_value
@@ -258,7 +258,7 @@ class Curve:
     def _coefficient(self, name: str, term: _Estimate) -> Coefficient:
         inference, squares = self.line.inference, self.exact_residual_ss * term.spread
         estimate, se = quotient(term.value), root(squares, self.df)
-        p_value = inference.p_value(over_root(term.value, squares, self.df), self.df)
+        p_value = Inference().p_value(over_root(term.value, squares, self.df), self.df)
         return Coefficient(name, estimate, se, inference.interval(estimate, se, self.df), p_value)
 
     def _taken_back(self, ends: Interval[float]) -> Interval[float]:

@@ -1,6 +1,7 @@
 """Whether groups share a slope, from each group's moments alone."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -9,9 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bivar.core.arithmetic import over_root, quotient, root
+from bivar.core.formulas import QUANTITIES
 from bivar.core.inference import Inference, Interval
 from bivar.core.line import Line
-from bivar.core.records import Record, json_value
+from bivar.core.records import json_value
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,36 +43,43 @@ class Slopes:
 
 
 @dataclass(frozen=True)
-class Group(Record):
+class Group:
     """One group. `key` has a value for each column that groups, and `label` is its text."""
 
     key: tuple[Any, ...]
     label: str
     n: int
+    dropped: int
     status: str
     line: Line | None
 
-    def to_dict(self) -> dict[str, Any]:
-        """The group's own fields, then its line's quantities."""
-        key = [
-            one if isinstance(one, str | int | float | None) else str(one)
-            for one in json_value(self.key)
-        ]
-        own = {"key": key, "label": self.label, "n": self.n, "status": self.status}
-        return own | (self.line.to_dict() if self.line else {})
+    def row(self, by: Sequence[str]) -> dict[str, Any]:
+        """The keys, the quantities and the status, named as in a row of `fit_groups`."""
+        values = dict.fromkeys(QUANTITIES) | {"n": self.n, "dropped": self.dropped}
+        if self.line:
+            values |= {name: getattr(self.line, name) for name in QUANTITIES}
+        values |= {"label": self.label, "status": self.status}
+        keys: dict[str, Any] = {}
+        for name, key in zip(by, json_value(self.key), strict=True):
+            while name in values or name in keys:
+                name += "_key"
+            keys[name] = key if isinstance(key, str | int | float | None) else str(key)
+        return keys | dict(json_value(values))
 
 
 def compare_slopes(
     n: ArrayLike, sxx: ArrayLike, sxy: ArrayLike, residual_ss: ArrayLike, inference: Inference
 ) -> Slopes:
     """The analysis of covariance, from arrays (of floats or of rationals) with an element for each
-    group that has rows. Where a group's x is constant, its `residual_ss` is its Syy."""
+    group that has rows. Where a group's x is constant, its `residual_ss` is its Syy. A group whose
+    moments are NaN is left out."""
     from scipy.special import fdtrc
 
-    sizes, sxx, sxy = np.asarray(n), np.asarray(sxx), np.asarray(sxy)
+    known = ~np.isnan(np.asarray(sxx)) if np.asarray(sxx).dtype.kind == "f" else ...
+    sizes, sxx, sxy, left = (np.asarray(one)[known] for one in (n, sxx, sxy, residual_ss))
     sloped = sxx > 0
     sxx, sxy = sxx[sloped], sxy[sloped]
-    lines, within = len(sxx), _total(np.asarray(residual_ss))
+    lines, within = len(sxx), _total(left)
     total_xx, total_xy = _total(sxx), _total(sxy)
     if sxx.dtype == object:
         between = _total(sxy * sxy / sxx) - total_xy**2 / total_xx if lines else Fraction(0)

@@ -89,12 +89,14 @@ def comparison(line: Line, ranking: Sequence[RankedForm]) -> list[Block]:
         [one.form, Number(one.loo_error), one.equation or ""] for one in ranked
     ]
     method = (
-        f"The error is the root mean square miss, in the units of {line.y_name}, when each row is "
-        "predicted from a fit to the others."
+        "The error is the root mean square miss in y, when each row is predicted from a fit to the "
+        "others."
     )
+    if (line.x_name, line.y_name) != ("x", "y"):
+        method = f"Here y is {line.y_name} and x is {line.x_name}. {method}"
     left_out = [f"{one.form}: {one.reason}" for one in ranking if one.reason]
     return [
-        Heading(f"Forms for y = {line.y.measure} on x = {line.x.measure}", 1),
+        Heading(f"Forms for {line.y_name} on {line.x_name}", 1),
         Sentence(verdict(ranking)),
         *([Table(["Form", "Leave-one-out error", "Equation"], rows)] if rows else []),
         *((Sentence("Not ranked:"), Bullets(left_out)) if left_out else ()),

@@ -52,7 +52,7 @@ def slopes_test(slopes: Slopes, pooled: Line) -> list[Block]:
     return [Sentence((test, " ", common))]
 
 
-def notices(slopes: Slopes, pooled: Line, by: str) -> list[Notice]:
+def notices(slopes: Slopes, pooled: Line) -> list[Notice]:
     """The warning that pooling reverses the slope, and why there may be no test."""
     found = []
     if slopes.reverses(pooled.slope, pooled.inference.alpha):
@@ -61,7 +61,7 @@ def notices(slopes: Slopes, pooled: Line, by: str) -> list[Notice]:
         message = (
             f"Pooling reverses the slope. Over all rows, {pooled.y_name} {overall} with ",
             (f"{pooled.x_name} (slope ", Number(pooled.slope), "), but "),
-            f"within every group of {by}" if every else f"within the groups of {by}, on average,",
+            "within every group" if every else "within the groups, on average,",
             (f" it {inside} (common slope ", Number(slopes.common_slope), "). "),
             "The pooled line reflects the differences between the groups (Simpson's paradox), so "
             "do not read it as the relation within one.",

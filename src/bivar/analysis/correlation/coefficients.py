@@ -61,18 +61,11 @@ def spearman(x: Ranks, y: Ranks, inference: Inference, exact: bool, from_file: b
     estimate = from_moments("spearman", moments, inference)
     if exact and is_countable("spearman", x, y):
         return _counted(estimate, "spearman", x, y, int(moments.sxy), inference)
-    # Near r = ±1, t gives less than the share of the observed pairing itself (and its mirror).
-    mirrored = inference.alternative == "two-sided" and not (x.tied and y.tied)
-    if exact and estimate.p_value < (least := least_p_value(moments.n, mirrored)):
-        return estimate._replace(p_value=float(least))
+    # Near r = ±1, t gives less than the share of pairings that are the observed one over again.
+    if exact and estimate.p_value < 2 / len(x.codes):
+        least = max(_least_p_value(ranks, inference.alternative) for ranks in (x, y))
+        return estimate._replace(p_value=max(estimate.p_value, least))
     return estimate
-
-
-def least_p_value(n: Any, mirrored: bool) -> Any:
-    """The smallest p-value that n ranks can give."""
-    from scipy.special import factorial
-
-    return (1 + mirrored) / factorial(n)
 
 
 def kendall(x: Ranks, y: Ranks, inference: Inference, exact: bool) -> Estimate:
@@ -108,6 +101,16 @@ def partial_kendall(x: Ranks, y: Ranks, z: Ranks) -> Estimate:
         raise CollinearError(left.index(0))
     tau = over_root(xy * zz - zx * zy, math.prod(left))
     return Estimate(tau, Interval(math.nan, math.nan), math.nan, None)
+
+
+def _least_p_value(ranks: Ranks, alternative: str) -> float:
+    """One over the number of distinct orders; two, where an order's mirror is as extreme."""
+    from scipy.special import gammaln
+
+    counts = ranks.counts
+    repeats = gammaln(counts[counts > 1] + 1).sum() if ranks.tied else 0
+    mirrored = alternative == "two-sided" and (not ranks.tied or (counts == counts[::-1]).all())
+    return (2 if mirrored else 1) * math.exp(repeats - math.lgamma(len(ranks.codes) + 1))
 
 
 def _concordance(x: Ranks, y: Ranks) -> list[int]:

@@ -60,7 +60,7 @@ def _of_ranks(
         alone = np.arange(len(first))
     else:
         values = n, r, low, high, p = _values(method, ranking.related(first, second), inference)
-        unsuited = (n <= MOST_ROWS[method]) | (p < coefficients.least_p_value(n, True))
+        unsuited = (n <= MOST_ROWS[method]) | (p < ranking.p_floor_bound(first, second, n))
         alone = np.flatnonzero(unsuited & exact)
     for cell in alone:
         x, y = ranking.pair(first[cell], second[cell])
@@ -135,6 +135,14 @@ class _Ranking:
         x, y = self._codes[first], self._codes[second]
         both = (x > 0) & (y > 0)
         return ranked(x[both]), ranked(y[both])
+
+    def p_floor_bound(self, first: Array, second: Array, n: Array) -> Array:
+        """For each cell, at least the smallest p-value that its ranks can give."""
+        from scipy.special import binom
+
+        commonest = np.array([ranks.counts.max(initial=0) for ranks in self._ranks])
+        others = n - np.maximum(commonest[first], commonest[second])
+        return np.asarray(2 / binom(n, np.minimum(np.maximum(others, 1), n // 3)))
 
     def _without_gaps(self, first: Array, second: Array) -> Related:
         kept = zip(self._ranks, self._complete, strict=True)

@@ -5,40 +5,33 @@ import numpy as np
 from bivar.core.arithmetic import Array
 from bivar.engines.compiled.jit import helper, kernel
 
-_BITS = 5
-_FAN = 1 << _BITS  # Counters in a node of the tree, which a few vector instructions update.
+DIGIT_BITS = 5
+_FAN = 1 << DIGIT_BITS  # Counters that a few vector instructions update.
 
 
 @kernel
-def inversions(codes: Array, levels: int) -> Array:
-    """For each sample, the pairs in which the earlier code is the greater.
+def inversions_at(codes: Array, levels: int, shift: int) -> Array:
+    """For each sample, the pairs in which the earlier code is the greater, and the digit at this
+    shift is the first to say so.
 
-    A tree has a layer for each digit of a code. A node's counter for a digit holds the codes seen
-    so far that share the node's prefix and have a greater digit.
+    A counter holds the codes so far that have its prefix, and a digit greater than its own.
     """
-    starts, size = [0], levels
-    while size > 1:
-        size = (size + _FAN - 1) >> _BITS
-        starts.append(starts[-1] + size * _FAN)
-    layers = np.array(starts[:-1], np.uint64)
     found = np.zeros(len(codes), np.int64)
     for sample in range(len(codes)):
-        tree, total = np.zeros(starts[-1], np.uint32), 0
+        counters, total = np.zeros((levels >> shift) + _FAN, np.uint32), 0
         for code in codes[sample]:
-            prefix = np.uint64(code)
-            for start in layers:
-                total += tree[start + prefix]
-                digit = prefix & np.uint64(_FAN - 1)
-                _count_below(tree, start + prefix - digit, np.uint32(digit))
-                prefix >>= np.uint64(_BITS)
+            place = np.uint64(code) >> np.uint64(shift)
+            digit = place & np.uint64(_FAN - 1)
+            total += counters[place]
+            _count_below(counters, place - digit, np.uint32(digit))
         found[sample] = total
     return found
 
 
 @helper
-def _count_below(tree: Array, node: np.uint64, digit: np.uint32) -> None:
+def _count_below(counters: Array, start: np.uint64, digit: np.uint32) -> None:
     for place in range(_FAN):
-        tree[node + np.uint64(place)] += np.uint32(np.uint32(place) < digit)
+        counters[start + np.uint64(place)] += np.uint32(np.uint32(place) < digit)
 
 
 @kernel
@@ -59,14 +52,15 @@ def rank_products(codes: Array, first: Array, second: Array) -> Array:
             both = (x[row] != 0) & (y[row] != 0)
             a, b = np.int64(u[x[row]]) * both, np.int64(v[y[row]]) * both
             uu, uv, vv = uu + a * a, uv + a * b, vv + b * b
-        sums[cell] = n, uu, uv, vv
+        sums[cell, 0], sums[cell, 1], sums[cell, 2], sums[cell, 3] = n, uu, uv, vv
     return sums
 
 
 @helper
 def _rank_where_present(codes: Array, other: Array, ranks: Array) -> int:
     """Fill in each code's centred, doubled rank, and give the number of rows ranked."""
-    ranks[:], n = 0, 0
+    n = 0
+    ranks.fill(0)
     for row in range(len(codes)):
         both = (codes[row] != 0) & (other[row] != 0)
         ranks[codes[row]] += both

@@ -1,0 +1,185 @@
+"""The sums of squares and products of many columns at once, by matrix products in floats."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache, partial, reduce
+from operator import add
+from threading import Lock
+from typing import Any
+
+import numpy as np
+
+from bivar.core.arithmetic import Array, quotient
+from bivar.engines.threads import in_parallel
+from bivar.inputs.column import Column
+
+_BLOCK_ROWS = 2048  # Few enough to stay in the cache, and for `_halves` to be exact.
+_HALF_BITS = 21
+_SHUFFLE = np.argsort(np.arange(_BLOCK_ROWS) * 0.618033988749895 % 1)
+_SHARES = 8
+_SHARED_CELLS = 2**22  # Each share has its own sums for every cell.
+_SAMPLE = 256
+_BLAS_IN_USE = Lock()  # Its thread count belongs to the whole process.
+
+
+@dataclass(frozen=True, eq=False)
+class Products:
+    """Sums of each column less its origin. Element [i, j] is over the rows that have both."""
+
+    origins: Sequence[Fraction]
+    n: Array
+    sums: Array  # Of column i.
+    squares: Array  # Of column i.
+    products: Array
+    traffic: Array  # The sizes of the parts that `products` adds up, which bound its error.
+
+    def __add__(self, other: "Products") -> "Products":
+        """Both are first moved to origins between their own, and so near the mean of the whole."""
+        mine, theirs = self.n.diagonal().tolist(), other.n.diagonal().tolist()
+        origins = [
+            _nearby(a, b, m, n)
+            for a, b, m, n in zip(self.origins, other.origins, mine, theirs, strict=True)
+        ]
+        parts = (list(vars(one._about(origins)).values())[1:] for one in (self, other))
+        with np.errstate(all="ignore"):
+            return Products(origins, *map(add, *parts))
+
+    def _about(self, origins: Sequence[Fraction]) -> "Products":
+        moves = zip(self.origins, origins, self.n.diagonal(), strict=True)
+        by = np.array([[quotient(old - new) if rows else 0.0] for old, new, rows in moves])
+        with np.errstate(all="ignore"):
+            sums = self.sums + by * self.n
+            squares = self.squares + by * (self.sums + sums)
+            first, second = by * self.sums.T, by.T * sums
+            products = self.products + first + second
+            traffic = self.traffic + abs(first) + abs(second)
+        return Products(origins, self.n, sums, squares, products, traffic)
+
+
+class _Centred:
+    """A column less an origin near its mean."""
+
+    def __init__(self, column: Column) -> None:
+        self._column, self._unit = column, quotient(column.unit)
+        self._exact_type = _subtracts_in(column.values[:])
+        sample = _finite(column, slice(None, None, max(1, len(column) // _SAMPLE)))
+        sample = np.sort(sample if len(sample) else _finite(column, slice(None)))
+        self.repeats = bool((sample[1:] == sample[:-1]).any())
+        if sample.dtype.kind == "f":
+            self._middle: float = float((sample.astype(float) / max(len(sample), 1)).sum())
+        else:
+            self._middle = sum(sample.tolist()) // max(len(sample), 1)
+        self.origin = Fraction(self._middle) * column.unit
+
+    def fill(self, rows: slice, out: Array) -> None:
+        """Write some rows as floats, with NaN for the missing."""
+        column = self._column
+        if self._exact_type is None:
+            out[:] = column.take(rows).floats(self.origin)
+            return
+        np.subtract(column.values[rows], self._middle, out, dtype=self._exact_type)
+        if self._unit != 1:
+            out *= self._unit
+        if column.missing is not None:
+            np.putmask(out, column.missing[rows], np.nan)
+
+
+def products_of(columns: Sequence[Column]) -> Products:
+    """The blocks and their shares depend on the table's shape alone, and so does the result."""
+    centred, rows = list(map(_Centred, columns)), len(columns[0])
+    origins = [column.origin for column in centred]
+    blocks = [slice(at, min(at + _BLOCK_ROWS, rows)) for at in range(0, rows, _BLOCK_ROWS)]
+    shares = max(1, min(len(blocks), _SHARES, _SHARED_CELLS // len(columns) ** 2))
+    if shares == 1:
+        return Products(origins, *_summed(centred, blocks))
+    # BLAS's own threads spin while they wait, which on a busy machine costs ten times the work.
+    with _BLAS_IN_USE, _blas().limit(limits=1):
+        tasks = [blocks[share::shares] for share in range(shares)]
+        parts = in_parallel(partial(_summed, centred), tasks)
+    with np.errstate(all="ignore"):
+        return Products(origins, *reduce(add, parts))
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+def _summed(columns: Sequence[_Centred], blocks: Sequence[slice]) -> Array:
+    """The five arrays of Products, over some blocks."""
+    count = len(columns)
+    # Rounding errors mostly cancel. Those of a value that is added again and again pile up.
+    carefully = any(column.repeats for column in columns)
+    n, sums, squares, products, traffic = whole = np.zeros((5, count, count))
+    space = np.empty((2, count * _BLOCK_ROWS))
+    with np.errstate(all="ignore"):
+        for rows in blocks:
+            size = rows.stop - rows.start
+            block, present = (one[: count * size].reshape(count, size) for one in space)
+            for column, line in zip(columns, present, strict=True):
+                column.fill(rows, line)
+            # Out of order, a smooth series builds up no large partial sums, only to cancel them.
+            present.take(_SHUFFLE[size > _SHUFFLE], axis=1, out=block, mode="clip")
+            if gaps := np.isnan(block @ np.ones(size)).any():
+                np.equal(block, block, out=present, casting="unsafe")
+                np.putmask(block, np.isnan(block), 0)
+            counted = present.T if gaps else np.ones((size, 1))
+            part = _gram(block, carefully)
+            products += part
+            traffic += abs(part)
+            n += present @ counted if gaps else size
+            sums += _totals(block, counted, carefully)
+            if gaps:
+                squares += _totals(np.square(block, out=block), counted, carefully)
+            else:
+                squares += part.diagonal()[:, None]
+    return whole
+
+
+def _gram(block: Array, carefully: bool) -> Array:
+    if not carefully:
+        return np.asarray(block @ block.T)
+    high, low = _halves(block)
+    mixed = (block + high) @ low.T
+    return np.asarray(high @ high.T + (mixed + mixed.T) / 2)
+
+
+def _totals(block: Array, counted: Array, carefully: bool) -> Array:
+    return np.asarray(sum(part @ counted for part in (_halves(block) if carefully else [block])))
+
+
+def _halves(block: Array) -> tuple[Array, Array]:
+    """Each line as its leading bits, whose products add up exactly, and the small rest (Ozaki)."""
+    largest = np.maximum(block.max(axis=1), -block.min(axis=1))[:, None]
+    shift = np.ldexp(1.5, np.frexp(largest)[1] + 52 - _HALF_BITS)
+    high = block + shift
+    high -= shift
+    return high, block - high
+
+
+def _subtracts_in(values: Array) -> type | None:
+    """A type in which the difference of any two values is rounded at most once."""
+    if values.dtype.kind == "f" or values.itemsize < 8:
+        return np.float64
+    fits = (
+        values.dtype.kind == "i" and int(values.max(initial=0)) - int(values.min(initial=0)) < 2**63
+    )
+    return np.int64 if fits else None
+
+
+def _finite(column: Column, rows: slice) -> Array:
+    values = column.values[rows]
+    values = values if column.missing is None else values[~column.missing[rows]]
+    return values[np.isfinite(values)] if values.dtype.kind == "f" else values
+
+
+def _nearby(first: Fraction, second: Fraction, first_rows: float, second_rows: float) -> Fraction:
+    """About the weighted mean of two origins, in few digits."""
+    if not (first_rows and second_rows):
+        return first if first_rows else second
+    share = Fraction(round(2**20 * second_rows / (first_rows + second_rows)), 2**20)
+    step = quotient((second - first) * share)
+    return first + Fraction(step) if np.isfinite(step) else first
