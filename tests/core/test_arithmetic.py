@@ -1,8 +1,7 @@
 import math
 from fractions import Fraction
 
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from bivar.core.arithmetic import over_root, quotient, root
 

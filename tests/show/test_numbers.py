@@ -2,8 +2,7 @@ import math
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from bivar.show.numbers import Number, short_of_one, write
 from bivar.show.renderers.text import plain_text

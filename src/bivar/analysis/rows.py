@@ -10,7 +10,7 @@ import numpy as np
 from bivar.core.arithmetic import Array, quotient
 from bivar.core.line import Line
 from bivar.engines.exact import whole_multiples
-from bivar.engines.summing import EXACT_ROWS
+from bivar.engines.summing import EXACT_ROWS, sums_of
 from bivar.inputs.pairs import Pairs
 
 
@@ -26,6 +26,14 @@ class Rows:
     def sampled(self) -> bool:
         """Whether these are only some of the line's rows."""
         return bool(len(self.pairs) < self.line.n)
+
+    @property
+    def with_every_row(self) -> Line | None:
+        """The line that there would be if no row had been left out, where some were."""
+        if self.left_out is None:
+            return None
+        line, sums = self.line, self.line.sums + sums_of(self.left_out)
+        return Line.of(sums, line.x, line.y, line.inference, line.through_origin)
 
     @cached_property
     def x(self) -> Array:

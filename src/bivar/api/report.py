@@ -45,4 +45,4 @@ def report(
 
 def doubts(rows: Rows, checks: Checks, series: bool | None) -> Sensitivity | None:
     """Whether the conclusion survives, if the checks give a reason to ask."""
-    return sensitivity_of(rows, series) if checks.cast_doubt else None
+    return sensitivity_of(rows, series, checks) if checks.cast_doubt else None

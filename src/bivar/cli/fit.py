@@ -3,7 +3,7 @@
 import inspect
 from typing import Any, get_type_hints
 
-from bivar.cli import line, others
+from bivar.cli import line
 from bivar.cli.output import Destination
 from bivar.cli.request import Request
 from bivar.cli.source import source_table, watched
@@ -21,10 +21,14 @@ def fit(**arguments: Any) -> None:
     destination = Destination.of(
         request.format, request.output, request.digits, request.file, plot=request.plot
     )
-    chosen = (run for name, run in others.BY_OPTION.items() if name in request.given)
+    run = line.run
+    if kinds := [name for name in ("window", "by", "form", "line") if name in request.given]:
+        from bivar.cli.others import BY_OPTION  # Not on the usual path, to keep start-up short.
+
+        run = BY_OPTION[kinds[0]]
     table = source_table(request.file, request.xs, request.ys, request.reading)
     with watched(table):
-        next(chosen, line.run)(request, table, destination)
+        run(request, table, destination)
 
 
 # Typer reads the arguments from the signature, which is the Request's.

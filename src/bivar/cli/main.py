@@ -2,26 +2,16 @@
 
 import io
 import sys
+from collections.abc import Sequence
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 import bivar
-from bivar.cli.app import app as serve
-from bivar.cli.corr import corr
-from bivar.cli.fit import fit
-from bivar.cli.solve import solve
 from bivar.show.escaping import printable
 
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (fit, corr, solve):
-    app.command(no_args_is_help=True)(command)
-app.command("app")(serve)
+COMMANDS = ("fit", "corr", "solve", "app")  # Each is the function of that name in its module.
 
 
 def _show_version(wanted: bool) -> None:
@@ -30,7 +20,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def main(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
@@ -39,13 +28,31 @@ def main(
     """The relation between two variables: simple linear regression and correlation."""
 
 
+def application(wanted: Sequence[str] = COMMANDS) -> typer.Typer:
+    """The command, with some or all of its subcommands."""
+    app = typer.Typer(
+        callback=main,
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in wanted:
+        function = getattr(import_module(f"bivar.cli.{name}"), name)
+        app.command(no_args_is_help=name != "app")(function)
+    return app
+
+
 def run() -> None:
     """Run the command. Bad input ends with one message and exit code 2."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        app(prog_name="bivar")
+        # Only the subcommand that is named is imported, to keep start-up short.
+        application([name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS)(
+            prog_name="bivar"
+        )
     except bivar.BivarError as error:
         print(f"Error: {printable(str(error))}", file=sys.stderr)
         sys.exit(2)

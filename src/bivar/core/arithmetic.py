@@ -28,7 +28,7 @@ def quotient(top: Value, bottom: Value = 1) -> Any:
     """
     if _any_array(top, bottom):
         with np.errstate(all="ignore"):
-            return top / bottom
+            return top if type(bottom) is int and bottom == 1 else top / bottom
     return _divide(top.numerator * bottom.denominator, top.denominator * bottom.numerator)
 
 
@@ -40,7 +40,7 @@ def root(top: Value, *bottom: Value) -> Any:
     """
     if _any_array(top, *bottom):
         with np.errstate(all="ignore"):
-            return np.sqrt(top / reduce(mul, bottom or (1,)))
+            return np.sqrt(quotient(top, reduce(mul, bottom or (1,))))
     return _root(top.numerator, top.denominator, bottom)
 
 
@@ -49,7 +49,7 @@ def over_root(top: Value, bottom: Value | tuple[Value, ...], under: Value = 1) -
     factors = bottom if isinstance(bottom, tuple) else (bottom,)
     if isinstance(top, np.ndarray):
         with np.errstate(all="ignore"):
-            return top / np.sqrt(reduce(mul, factors) / under)
+            return top / np.sqrt(quotient(reduce(mul, factors), under))
     numerator, denominator = top.as_integer_ratio()
     size = _root(numerator**2 * under.numerator, denominator**2 * under.denominator, factors)
     return -size if numerator < 0 else size

@@ -29,7 +29,7 @@ def summary(
         *slope_test(line),
         *(Sentence(notice.message, "warning") for notice in line.warnings),
         *provenance(line.n, line.dropped, reading, line.weighted),
-        *([] if left_out is None else [Sentence(_left_out(left_out), "warning")]),
+        *left_out_by_choice(left_out),
     ]
 
 
@@ -52,13 +52,17 @@ def provenance(
     return [Sentence(note, "note") for note in notes]
 
 
-def _left_out(pairs: Pairs) -> Text:
+def left_out_by_choice(pairs: Pairs | None) -> list[Block]:
+    """The rows that the user set aside, each with its values."""
+    if pairs is None:
+        return []
+
     def values(column: Column) -> list[Text]:
         return [wording.shown(column.variable.value(number)) for number in column.exact()]
 
     listed = enumerate(zip(values(pairs.x), values(pairs.y), strict=True))
     points = [(pairs.place(at), " (", x, ", ", y, ")") for at, (x, y) in listed]
-    return "Left out by choice: ", joined(points, "; "), "."
+    return [Sentence(("Left out by choice: ", joined(points, "; "), "."), "warning")]
 
 
 def interpretation(line: Line) -> list[Text]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -43,6 +43,8 @@ class Fitted(Protocol):
     @property
     def left_out(self) -> Pairs | None: ...
     @property
+    def with_every_row(self) -> Line | None: ...
+    @property
     def fitted(self) -> Array: ...
     @property
     def residuals(self) -> Array: ...
@@ -56,6 +58,9 @@ class Scene:
         self.x_variable, self.x_origin = _origin(line.x, line.x_range)
         self.y_variable, self.y_origin = _origin(line.y, line.y_range)
         self.x, self.y = rows.pairs.x.floats(self.x_origin), rows.pairs.y.floats(self.y_origin)
+        self._numbers = rows.pairs.numbers
+        self._aside = aside = rows.pairs.take(slice(0)) if rows.left_out is None else rows.left_out
+        self.aside_x, self.aside_y = aside.x.floats(self.x_origin), aside.y.floats(self.y_origin)
 
     def across(self, values: Sequence[Fraction]) -> Array:
         """Exact x values as they are drawn."""
@@ -70,9 +75,16 @@ class Scene:
         """Axes with room for the points, the line, and anything more."""
         ends = self.line.x_range
         return Canvas(
-            Axis.around(self.x_variable, self.across(ends), *more_x),
-            Axis.around(self.y_variable, self.y, self.heights(ends), *more_y),
+            Axis.around(self.x_variable, self.across(ends), self.aside_x, *more_x),
+            Axis.around(self.y_variable, self.y, self.heights(ends), self.aside_y, *more_y),
         )
+
+    def draw_points(self, canvas: Canvas) -> None:
+        """The points with their row numbers, and as rings those that were left out."""
+        canvas.points(self.x, self.y, rows=self._numbers)
+        if len(self._aside):
+            style: dict[str, Any] = {"filled": False, "size": 60}
+            canvas.points(self.aside_x, self.aside_y, INK, "Left out", self._aside.numbers, **style)
 
     def draw_line(self, canvas: Canvas, label: str = "Least-squares line") -> None:
         """The line over the observed x."""
@@ -91,18 +103,22 @@ def scatter(rows: Fitted, predict: Sequence[Fraction] = ()) -> Chart:
     level = plain_text(wording.percent(line.level))
     # With weights, a new observation's band would depend on its own weight.
     widest = mean if line.weighted and not predict else new
-    aside = rows.pairs.take(slice(0)) if rows.left_out is None else rows.left_out
-    aside_x, aside_y = aside.x.floats(scene.x_origin), aside.y.floats(scene.y_origin)
-    canvas = scene.canvas([along, aside_x], [middle, middle - widest, middle + widest, aside_y])
+    canvas = scene.canvas([along], [middle, middle - widest, middle + widest])
     if line.df and not line.weighted:
         canvas.band(
             along, middle - new, middle + new, tint(BLUE, 0.1), f"{level} for a new observation"
         )
     if line.df:
         canvas.band(along, middle - mean, middle + mean, tint(BLUE, 0.26), f"{level} for the mean")
-    canvas.points(scene.x, scene.y, rows=rows.pairs.numbers)
-    if len(aside):
-        canvas.points(aside_x, aside_y, INK, "Left out", aside.numbers, filled=False, size=60)
+    scene.draw_points(canvas)
+    if whole := rows.with_every_row:
+        heights = [
+            quotient(whole.exact_intercept + whole.exact_slope * x - scene.y_origin)
+            for x in whole.x_range
+        ]
+        canvas.line(
+            scene.across(whole.x_range), heights, GREY, "With every point", DOTTED, strokeWidth=1.5
+        )
     scene.draw_line(canvas)
     for ends in ((start, low), (high, stop)):
         if not all(map(line.covers, ends)):
@@ -124,7 +140,7 @@ def residual_segments(rows: Fitted) -> Chart:
     canvas, some = scene.canvas(), _some(rows, MOST_POINTS // 5)
     x, y = scene.x[some], scene.y[some]
     canvas.segments(VERMILION, "Residual", x=x, y=y, y2=y - rows.residuals[some])
-    canvas.points(scene.x, scene.y)
+    scene.draw_points(canvas)
     scene.draw_line(canvas)
     note = "Residual = observed − fitted", _drawn(rows, len(x))
     return canvas.chart("The residuals", note, "Residuals as segments from each point to the line")
@@ -143,7 +159,7 @@ def residual_squares(rows: Fitted) -> Chart:
     )
     corners = {"x": x, "x2": x + sides, "y": y, "y2": y - residuals}
     canvas.boxes(tint(VERMILION, 0.18), "Squared residual", VERMILION, **corners)
-    canvas.points(scene.x, scene.y)
+    scene.draw_points(canvas)
     scene.draw_line(canvas)
     total = "Their weighted sum" if rows.line.weighted else "Their sum"
     note = (
@@ -166,7 +182,7 @@ def both_lines(rows: Fitted, x_on_y: Line) -> Chart:
     line, scene = rows.line, Scene(rows)
     across = scene.across([x_on_y.exact_intercept + x_on_y.exact_slope * y for y in line.y_range])
     canvas = scene.canvas([across])
-    canvas.points(scene.x, scene.y)
+    scene.draw_points(canvas)
     scene.draw_line(canvas, f"{line.y_name} on {line.x_name}")
     label, heights = (
         f"{line.x_name} on {line.y_name}",

@@ -1,0 +1,28 @@
+from .analysis.checks import Check as Check, Checks as Checks
+from .api.compare_groups import GroupComparison as GroupComparison, compare_groups as compare_groups
+from .api.correlate import Correlation as Correlation, correlate as correlate
+from .api.curves import (
+    CurveFit as CurveFit,
+    FormComparison as FormComparison,
+    compare_forms as compare_forms,
+    fit_curve as fit_curve,
+)
+from .api.fit import fit as fit
+from .api.fitted import Fit as Fit
+from .api.groups import fit_groups as fit_groups
+from .api.matrix import (
+    CorrelationMatrix as CorrelationMatrix,
+    correlate_all as correlate_all,
+    correlation_matrix as correlation_matrix,
+)
+from .api.other_lines import OtherLine as OtherLine, deming as deming, theil_sen as theil_sen
+from .api.rolling import fit_rolling as fit_rolling
+from .api.solve import Solution as Solution, solve as solve
+from .api.sums import Sums as Sums
+from .core.errors import BivarError as BivarError
+from .core.inference import Interval as Interval
+from .core.records import Prediction as Prediction
+from .show.charts.chart import Chart as Chart
+from .show.document import Document as Document
+
+__version__: str
