@@ -29,15 +29,17 @@ class Row(NamedTuple):
 
     @property
     def is_comment(self) -> bool:
-        """Whether the row starts with a comment mark, as #N/A and "# of days" only seem to."""
+        """Whether the row starts with a comment mark, as #N/A and #DIV/0! only seem to."""
         start = self.cells[0] if self.cells else ""
-        if not _COMMENT.match(start) or start.startswith("# of "):
+        if not _COMMENT.match(start):
             return False
         return not (_SHEET_ERROR.fullmatch(start) and len(self.cells) > 1)
 
     def uncommented(self) -> "Row":
-        """The row without its comment mark."""
+        """The row without its comment mark, which in "# of days" is part of a name."""
         first, *rest = self.cells
+        if first.startswith("# of "):
+            return self
         return self._replace(cells=[_COMMENT.sub("", first, count=1).strip(), *rest])
 
 

@@ -1,1 +1,0 @@
-from bivar.inputs.reading.grid.table import SmallTable as SmallTable
