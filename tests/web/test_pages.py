@@ -226,6 +226,31 @@ def test_solve(visit):
     expect(page.locator("[data-panel=working] mfrac").first).to_be_visible()
 
 
+def test_own_answers_are_marked(visit):
+    page = visit()
+    page.get_by_text("Check my answers").click()
+    slope, intercept = (
+        page.locator(f"li:has([name='answer:{name}'])") for name in ("slope", "intercept")
+    )
+    slope.get_by_role("textbox").fill("0.95")
+    intercept.get_by_role("textbox").fill("-96.49")
+    page.keyboard.press("Enter")
+    expect(slope).to_have_attribute("data-mark", "right")
+    expect(intercept).to_contain_text("rounded")
+    page.get_by_label("Use row 3").uncheck()
+    expect(page.locator("[data-mark]")).to_have_count(0)
+
+    page.get_by_role("link", name="Solve").click()
+    page.get_by_text("Check my answers").click()
+    field = page.get_by_label("Correlation r", exact=True)
+    field.fill("big")
+    press(page, "Mark my answers")
+    expect(field).to_have_accessible_description(re.compile("not a number"))
+    field.fill("0.8")
+    press(page, "Mark my answers")
+    expect(page.locator(".score")).to_have_text("1 right, of 1 answered")
+
+
 @pytest.mark.parametrize(("screen", "theme"), [("desktop", "light"), ("phone", "dark")])
 @pytest.mark.parametrize("path", ["", "solve", "simulate"])
 def test_accessible_and_no_wider_than_the_screen(visit, path, screen, theme):

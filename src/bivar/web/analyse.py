@@ -7,14 +7,17 @@ from fastapi import APIRouter
 from fastapi.responses import Response
 from pydantic import BaseModel
 
+from bivar.api.mark import mark
 from bivar.show import apa
 from bivar.show.document import FORMAT_OF
 from bivar.show.renderers.text import plain_text
 from bivar.web import limits, reproduce
 from bivar.web.data import Data
 from bivar.web.grid import Grid, grid_of
+from bivar.web.marking import Answers, Mark, marks
 from bivar.web.question import Question
 from bivar.web.sections import SECTIONS, overview
+from bivar.web.turns import in_turn
 from bivar.web.views import View, view
 
 router = APIRouter(prefix="/api", tags=["Analyse"], max_body_size=limits.DATA_REQUEST_BYTES)
@@ -26,26 +29,41 @@ FileName = Literal[
 ]  # fmt: skip
 
 
+class AnsweredQuestion(Question):
+    answers: Answers
+
+
 class Copied(BaseModel):
     text: str
 
 
 @router.post("/read")
-def read(data: Data) -> Grid:
+async def read(data: Data) -> Grid:
     """The columns of a file, of pasted text or of two lists."""
-    return grid_of(data)
+    return await in_turn(data.is_small, lambda: grid_of(data))
 
 
 @router.post("/analyse/fit")
-def fit(question: Question) -> View:
+async def fit(question: Question) -> View:
     """The line and its plot. `values` are those of `bivar fit --format json`."""
-    return overview(question)
+    return await in_turn(question.data.is_small, lambda: overview(question))
 
 
 @router.post("/analyse/{section}")
-def section(section: Section, question: Question) -> View:
+async def section(section: Section, question: Question) -> View:
     """One more part of the analysis."""
-    return view({section: SECTIONS[section](question)}, digits=question.digits)
+
+    def work() -> View:
+        return view({section: SECTIONS[section](question)}, digits=question.digits)
+
+    return await in_turn(question.data.is_small, work)
+
+
+@router.post("/mark/data")
+def marked(question: AnsweredQuestion) -> list[Mark]:
+    """A student's answers for a data set, marked."""
+    fit = question.fit
+    return marks(question.answers, lambda typed: mark(typed, fit, notation=question.notation))
 
 
 @router.post("/copy/{kind}")

@@ -11,10 +11,15 @@ from bivar.core.errors import BivarError, quoted
 from bivar.inputs.choose import find_column
 from bivar.inputs.column import Column
 from bivar.inputs.pairs import Pairs
-from bivar.inputs.reading import ReadOptions, read_bytes, read_text
-from bivar.inputs.reading.cells.columns import ColumnReader
-from bivar.inputs.reading.cells.kinds import NO_LABEL, holds_numbers
-from bivar.inputs.reading.text.pasted import split_list
+from bivar.inputs.reading import (
+    NO_LABEL,
+    ColumnReader,
+    ReadOptions,
+    holds_numbers,
+    read_bytes,
+    read_text,
+    split_list,
+)
 from bivar.inputs.sources import read_options
 from bivar.inputs.table import Table
 from bivar.web import limits
@@ -23,6 +28,8 @@ from bivar.web.views import Form, Short
 
 if TYPE_CHECKING:
     import narwhals as nw
+
+_SMALL_CHARACTERS = 2000
 
 Cells = Annotated[list[Short], Field(max_length=limits.GRID_ROWS)]
 RowNumbers = Annotated[
@@ -61,6 +68,13 @@ class Data(Form):
     def options(self) -> ReadOptions:
         """The same, for the reader."""
         return read_options(**self.reading)
+
+    @property
+    def is_small(self) -> bool:
+        """Whether any work on it takes milliseconds. A file may unpack to any size."""
+        cells = (cell for column in (self.columns or {}).values() for cell in column)
+        size = sum(map(len, cells)) + sum(len(text or "") for text in (self.text, self.xs, self.ys))
+        return self.file is None and size <= _SMALL_CHARACTERS
 
     def table(self) -> Table:
         """The table, with none of its columns read yet."""

@@ -9,8 +9,7 @@ from pydantic import BaseModel, Field
 from bivar.core.errors import BivarError
 from bivar.inputs.choose import choose_pair
 from bivar.inputs.column import Column
-from bivar.inputs.reading import ReadOptions
-from bivar.inputs.reading.grid.table import SmallTable
+from bivar.inputs.reading import ReadOptions, SmallTable
 from bivar.inputs.table import Table
 from bivar.show.numbers import MAX_DIGITS, rounded
 from bivar.web import limits

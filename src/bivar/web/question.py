@@ -7,8 +7,7 @@ from pydantic import Field
 
 import bivar
 from bivar.inputs.choose import choose_pair
-from bivar.inputs.reading import read_value
-from bivar.inputs.reading.text.pasted import split_list
+from bivar.inputs.reading import read_value, split_list
 from bivar.inputs.table import Table
 from bivar.show.numbers import DEFAULT_DIGITS
 from bivar.web import limits

@@ -39,7 +39,7 @@ def _estimate(line: Line, predicted: Prediction) -> Text:
 
 def _alerts(question: Question) -> Sequence[Block]:
     flagged = checks_of(question.fit.rows(), question.series or None).flagged
-    return [Sentence(check.message, "warning") for check in flagged]
+    return [Sentence(check.text, "warning") for check in flagged]
 
 
 def _describe(question: Question) -> Sequence[Block]:

@@ -58,8 +58,7 @@ class Guesses(Form):
     guesses: list[Correlation] = Field([], max_length=limits.ROUNDS)
 
 
-# Each of these takes a few milliseconds at most. Run in turn on the event loop, they answer a
-# whole class sooner than threads that contend for the interpreter.
+# Within their limits these are all small jobs, so they run on the event loop: see `turns`.
 
 
 @router.post("/sample")

@@ -7,6 +7,7 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import Field
 
+from bivar.api.mark import mark
 from bivar.api.solve import GIVENS, Solution, solve
 from bivar.core.errors import quoted, suggestion
 from bivar.inputs.reading import ReadOptions
@@ -18,11 +19,14 @@ from bivar.teach.corrections import Corrections
 from bivar.teach.equations import Equation
 from bivar.teach.givens import CODED, is_blank, read_number
 from bivar.web.errors import FieldError, blaming
+from bivar.web.marking import Answers, Mark, marks
 from bivar.web.question import Settings, typed_list
+from bivar.web.turns import in_turn
 from bivar.web.views import Short, View, view
 
 router = APIRouter(prefix="/api", tags=["Solve"])
 
+_SMALL_CHARACTERS = 600
 _NAMES = (*GIVENS, *CODED, *CODING)
 _TILES = {"slope": "Slope", "intercept": "Intercept", "r": "Correlation r", "r_squared": "R²"}
 
@@ -51,7 +55,7 @@ class Problem(Settings):
         for name in ("line", "replace", "add", "remove", "predict", "predict_x"):
             with blaming(name):
                 lists[name] = _items(name, getattr(self, name))
-        return self.model_dump(exclude={"givens", *lists}) | self.givens | lists
+        return self.model_dump(exclude={"givens", "answers", *lists}) | self.givens | lists
 
     @cached_property
     def solution(self) -> Solution:
@@ -59,9 +63,25 @@ class Problem(Settings):
         return solve(**self.keywords)
 
 
+class AnsweredProblem(Problem):
+    answers: Answers
+
+
 @router.post("/solve")
-def solved(problem: Problem) -> View:
+async def solved(problem: Problem) -> View:
     """The answers and the working. `values` are those of `bivar solve --format json`."""
+    is_small = len(problem.model_dump_json()) <= _SMALL_CHARACTERS
+    return await in_turn(is_small, lambda: _view(problem))
+
+
+@router.post("/mark/givens")
+def marked(problem: AnsweredProblem) -> list[Mark]:
+    """A student's answers for these givens, marked."""
+    solution = problem.solution
+    return marks(problem.answers, lambda typed: mark(typed, solution, notation=problem.notation))
+
+
+def _view(problem: Problem) -> View:
     solution = problem.solution
     _, *blocks = solution.summary().blocks
     panels = {

@@ -3,6 +3,7 @@
 
 import { all, onAction, one, remember, setValues, toast, valuesOf } from "../shared/dom.js";
 import { fromFragment, toFragment } from "../shared/link.js";
+import { questionsFor, wireMarking } from "../shared/marking.js";
 import { latest, post } from "../shared/requests.js";
 import { show } from "../shared/view.js";
 import { wireExports } from "./exports.js";
@@ -60,6 +61,7 @@ const refit = latest(page, async () => {
   const { plot } = valuesOf(result);
   Object.assign(one("#plot").dataset, { kind: plot, fit: plot === "squares" ? "ratio" : "" });
   await show(result, view);
+  marking.ask(questionsFor(view.values));
   clearTimeout(pause);
   pause = setTimeout(() => {
     fitted = !page.matches(".refused, .empty, [aria-busy=true]");
@@ -74,6 +76,7 @@ function completeRows() {
 
 function changed() {
   fitted = false;
+  marking.unmark();
   for (const section of sections) {
     section.stale = true;
     section.root.classList.add("stale");
@@ -106,6 +109,7 @@ function openLink() {
   return true;
 }
 
+const marking = wireMarking(one(".marking"), "mark/data", question);
 const sources = wireSources(changed);
 wirePoints(() => sources.replace(() => {}));
 wireExports(result, question, fragment);

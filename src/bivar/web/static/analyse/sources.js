@@ -163,7 +163,9 @@ function drawControls() {
   for (const select of all("[data-role]")) {
     const { role } = select.dataset;
     const none = role === "x" || role === "y" ? [] : [element("option", { value: -1 }, "None")];
-    select.replaceChildren(...none, ...sheet.names.map((_, at) => element("option", { value: at }, labelOf(at))));
+    const options = [...none, ...sheet.names.map((_, at) => element("option", { value: at }, labelOf(at)))];
+    const isSame = options.length === select.length && options.every((option, at) => option.isEqualNode(select[at]));
+    if (!isSame) select.replaceChildren(...options);
     select.value = sheet.roles[role] ?? -1;
   }
   for (const role of ["x", "y"]) {

@@ -107,6 +107,7 @@ export class Chart extends HTMLElement {
     spec.params = Object.entries(domains).map(([name, { ends }]) => ({ name: `${name}Ends`, value: ends }));
     spec.autosize = { type: "none", contains: "content" };
     spec.config.background = "transparent";
+    spec.config.mark = { ...spec.config.mark, invalid: null }; // The library sends none to filter out.
     spec.config.font = getComputedStyle(this).fontFamily;
     // Drawn aside and swapped in, so that the page never jumps. `ast` avoids eval.
     const host = element("div");

@@ -4,11 +4,18 @@ import { all, element, one, valuesOf } from "./dom.js";
 import { latest, post, showRefusal } from "./requests.js";
 
 const PREFIX = "answer:"; // Keeps an answer's name apart from a given's.
+const USUAL = {
+  slope: "Slope", intercept: "Intercept", r: "Correlation r", r_squared: "R²",
+  mean_x: "Mean of x", mean_y: "Mean of y", sd_x: "SD of x", sd_y: "SD of y", sxx: "Sxx", sxy: "Sxy",
+  covariance: "Covariance", slope_x_on_y: "Slope of x on y", slope_se: "SE of the slope",
+  t: "t statistic", p_value: "p-value",
+};
 
 /** `problem` gives the rest of the request that goes to `path`. */
 export function wireMarking(form, path, problem) {
   const [list, score] = [one(".questions", form), one(".score", form)];
   let version = 0;
+  let kept = {}; // So that an answer outlasts its question's absence while the problem is edited.
 
   function unmark(root = form) {
     version += 1;
@@ -28,9 +35,8 @@ export function wireMarking(form, path, problem) {
       row.dataset.mark = correct ? "right" : follows ? "follows" : "wrong";
       one(".verdict", row).innerHTML = html;
     }
-    const blank = all("[name]", list).length - marks.length;
     const right = marks.filter(({ correct }) => correct).length;
-    score.textContent = `${right} of ${marks.length} right${blank ? `, ${blank} left blank` : ""}`;
+    score.textContent = `${right} right, of ${marks.length} answered`;
   });
 
   form.addEventListener("submit", (event) => {
@@ -39,14 +45,15 @@ export function wireMarking(form, path, problem) {
   });
   form.addEventListener("input", (event) => {
     event.stopPropagation(); // An answer is no change to the problem.
+    kept[event.target.name] = event.target.value;
     unmark(event.target.closest("li"));
   });
+  form.addEventListener("reset", () => (kept = {}));
 
   /** Shows these questions, with no marks. One that was already there keeps its answer. */
   function ask(questions) {
     const same = JSON.stringify(questions) === list.dataset.asked;
-    const typed = valuesOf(form);
-    if (!same) list.replaceChildren(...questions.map((question, at) => row(question, at, typed)));
+    if (!same) list.replaceChildren(...questions.map((question, at) => row(question, at, kept)));
     list.dataset.asked = JSON.stringify(questions);
     showRefusal(form, null);
     unmark();
@@ -67,8 +74,10 @@ function row({ name, html, choices = [] }, at, typed) {
   return element("li", {}, prompt, field, element("p", { class: "verdict", "aria-live": "polite" }));
 }
 
-/** The usual questions, by name, then one for each prediction in a reply's `values`. */
-export function questionsFor(titles, { predictions }) {
-  const predicted = predictions.map(({ x }) => [`y(${x})`, `Predicted y at x = ${x}`]);
-  return [...new Map([...Object.entries(titles), ...predicted])].map(([name, html]) => ({ name, html }));
+/** The usual questions that a reply's `values` have an answer to, then one for each prediction. */
+export function questionsFor(values) {
+  const usual = Object.entries(USUAL).filter(([name]) => Number.isFinite(values[name]));
+  const places = values.predictions.map(({ x }) => x).filter(Number.isFinite);
+  const predicted = places.map((x) => [`y(${x})`, `Predicted y at x = ${x}`]);
+  return [...new Map([...usual, ...predicted])].map(([name, html]) => ({ name, html }));
 }

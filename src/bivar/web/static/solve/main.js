@@ -1,6 +1,7 @@
 // The Solve page: givens in, working out.
 
 import { all, onAction, one, remember, setValues, valuesOf } from "../shared/dom.js";
+import { questionsFor, wireMarking } from "../shared/marking.js";
 import { latest, post } from "../shared/requests.js";
 import { show } from "../shared/view.js";
 
@@ -23,11 +24,17 @@ function problem() {
   return { ...Object.fromEntries(Object.entries(values).filter(([name]) => !(name in givens))), givens };
 }
 
+const marking = wireMarking(one(".marking"), "mark/givens", problem);
+
 const update = latest(page, async () => {
   const { givens, line } = problem();
   for (const fold of folds) fold.classList.toggle("filled", entered(fold));
   page.classList.toggle("empty", !line && !Object.keys(givens).length);
-  if (!page.classList.contains("empty")) await show(page, await post("solve", problem()));
+  marking.unmark();
+  if (page.classList.contains("empty")) return;
+  const view = await post("solve", problem());
+  marking.ask(questionsFor(view.values).filter(({ name }) => !(name in givens)));
+  await show(page, view);
 });
 
 function start(values) {
