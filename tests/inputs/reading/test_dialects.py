@@ -5,8 +5,7 @@ import io
 from decimal import Decimal
 from fractions import Fraction
 
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from bivar.core.errors import BivarError
 from bivar.inputs.choose import choose_pair

@@ -45,6 +45,7 @@ TEXTS = {
     "line breaks in cells": text_of(lambda n: f'{n},{n}.5,"a\nb\nc"'),
     "blank lines": text_of().replace("\n", "\n\n"),
     "labels first": text_of(lambda n: f"g{n % 3},{n},{n}.5", "g,x,y", "Subtotal,1,2"),
+    "second labels": text_of(lambda n: f"a,b,{n},{n}.5", "g,h,x,y", ",Total,1,2"),
     "whole labels": text_of(lambda n: f"{n},{n}.5,{n % 4}", middle="1,2,NA"),
     "whole labels, then text": text_of(lambda n: f"{n},{n}.5,{n % 4}", middle="1,2,b"),
     "money": text_of(lambda n: f'{n},"${n * 10.25:,.2f}",a', middle="1,($5.00),a"),

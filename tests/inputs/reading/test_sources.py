@@ -18,6 +18,7 @@ import xlwt
 from bivar.core.errors import BivarError
 from bivar.inputs.choose import choose_pair
 from bivar.inputs.reading import ReadOptions, parquet, read_bytes, read_file
+from bivar.inputs.reading.workbook import workbook_rows
 
 TEXT = "t °C,c µg/L\n1,0.1\n2,1.234\n3,4\n"
 ROWS = [["t °C", "c µg/L"], [1, 0.1], [2, 1.234], [3, 4]]
@@ -85,6 +86,11 @@ def test_a_sheet_is_chosen_by_name_or_position():
         assert read_bytes(content, ReadOptions(sheet=sheet)).names == ["x", "y"]
     with pytest.raises(BivarError, match="Did you mean 'Second'"):
         read_bytes(content, ReadOptions(sheet="Secnod"))
+
+
+def test_a_sheet_without_numbers_gives_its_rows():
+    rows = workbook_rows(xlsx(empty=[], roster=[[], ["Ann", "Lee"]]), "the roster")
+    assert [(row.number, row.cells) for row in rows] == [(2, ["Ann", "Lee"])]
 
 
 def test_a_workbooks_own_numbers_and_times():

@@ -1,19 +1,27 @@
 """Excel and OpenDocument workbooks."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import timedelta
 from io import BytesIO
 from zipfile import BadZipFile, ZipFile
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-from python_calamine import CellError as SheetError
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    CellError as SheetError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from bivar.core.errors import BivarError, quoted, suggestion
+from bivar.inputs.reading.cells.kinds import count_values, kinds_of
 from bivar.inputs.reading.cells.numbers import Stored
 from bivar.inputs.reading.extent import require_modest, require_span
 from bivar.inputs.reading.grid.rows import Row
 from bivar.inputs.reading.grid.table import SmallTable
+from bivar.inputs.reading.limits import EDGE_ROWS
 from bivar.inputs.reading.options import ReadOptions
 from bivar.inputs.reading.text.pasted import sideways_table
 from bivar.inputs.reading.text.short import text_table
@@ -21,13 +29,33 @@ from bivar.inputs.reading.text.short import text_table
 
 def workbook_table(content: bytes, options: ReadOptions, name: str) -> SmallTable:
     """The table on the chosen sheet, or else on the first that has two columns of numbers."""
+    with _opened(content, name) as book:
+        if options.sheet is None:
+            sheet, rows = _first_with_numbers(book)
+        else:
+            sheet = _find_sheet(book.sheet_names, options.sheet)
+            rows = _rows(book, sheet)
+        count = len(book.sheet_names)
+    if rows and len(rows[0].cells) == 1:  # A CSV that was opened with the wrong separator.
+        lines = [""] * (rows[0].number - 1) + [row.cells[0] for row in rows]
+        return text_table("\n".join(lines), options)
+    notes = [f"sheet {quoted(sheet)} of {count} (--sheet picks another)"] * (count > 1)
+    sideways = sideways_table(rows, options, notes)
+    return sideways or SmallTable(rows, options, row_word="row", notes=notes)
+
+
+def workbook_rows(content: bytes, name: str) -> list[Row]:
+    """The rows of the first visible sheet that has any, whatever they hold."""
+    with _opened(content, name) as book:
+        return next((rows for _, rows in _visible_sheets(book)), [])
+
+
+@contextmanager
+def _opened(content: bytes, name: str) -> Iterator[CalamineWorkbook]:
     try:
         if content.startswith(b"PK"):
             require_modest(ZipFile(BytesIO(content)))
-        book = CalamineWorkbook.from_filelike(BytesIO(content))
-        if options.sheet is not None:
-            return _sheet_table(book, _find_sheet(book.sheet_names, options.sheet), options)
-        return _first_table(book, options)
+        yield CalamineWorkbook.from_filelike(BytesIO(content))
     except (CalamineError, BadZipFile, zlib.error, NotImplementedError, RuntimeError) as error:
         raise BivarError(
             f"Cannot read {name} as a workbook ({quoted(error)}). Unpack it if it is an archive, "
@@ -48,37 +76,32 @@ def _find_sheet(sheets: list[str], wanted: str | int) -> str:
     return known[key]
 
 
-def _first_table(book: CalamineWorkbook, options: ReadOptions) -> SmallTable:
-    tables, errors = [], []
+def _first_with_numbers(book: CalamineWorkbook) -> tuple[str, list[Row]]:
+    """The first sheet with two rows of two numbers or, failing that, the first with anything."""
+    first = None
+    for sheet, rows in _visible_sheets(book):
+        if sum(count_values(kinds_of(row.cells)) > 1 for row in rows[:EDGE_ROWS]) > 1:
+            return sheet, rows
+        first = first or (sheet, rows)
+    return first or ("", [])
+
+
+def _visible_sheets(book: CalamineWorkbook) -> Iterator[tuple[str, list[Row]]]:
+    """The name and rows of each that is not empty."""
     for sheet in book.sheets_metadata:
-        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
-            try:
-                tables.append(_sheet_table(book, sheet.name, options))
-            except BivarError as error:
-                errors.append(error)
-                continue
-            if (
-                len(tables[-1].numeric_names()) > 1
-                and len(tables[-1].cells(tables[-1].names[0])) > 1
-            ):
-                return tables[-1]
-    if tables:
-        return tables[0]
-    raise errors[0] if errors else BivarError("No sheet is visible. Choose one with --sheet.")
+        is_shown = (
+            sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+        )
+        if is_shown and (rows := _rows(book, sheet.name)):
+            yield sheet.name, rows
 
 
-def _sheet_table(book: CalamineWorkbook, sheet: str, options: ReadOptions) -> SmallTable:
+def _rows(book: CalamineWorkbook, sheet: str) -> list[Row]:
     grid = book.get_sheet_by_name(sheet, load_merged_cells=False)
     require_span(grid.height, grid.width)
     values: Sequence[Sequence[object]] = grid.to_python(preserve_errors=True)
     start = grid.start[0] + 1 if grid.start else 1
-    rows = [Row(number, list(map(_text, row))) for number, row in enumerate(values, start)]
-    count = len(book.sheet_names)
-    notes = [f"sheet {quoted(sheet)} of {count} (--sheet picks another)"] * (count > 1)
-    if grid.width == 1:  # A CSV that was opened with the wrong separator, and saved.
-        return text_table("\n" * (start - 1) + "\n".join(row.cells[0] for row in rows), options)
-    sideways = sideways_table(rows, options, notes)
-    return sideways or SmallTable(rows, options, row_word="row", notes=notes)
+    return [Row(number, list(map(_text, row))) for number, row in enumerate(values, start)]
 
 
 def _text(value: object) -> str:

@@ -33,7 +33,7 @@ _NOTE = re.compile(
 
 def is_total(row: Row) -> bool:
     """Whether a row is a total or a subtotal."""
-    return bool(_IS_TOTAL(row.cells[0]))
+    return bool(_IS_TOTAL(row.first))
 
 
 def find_end(rows: Sequence[Row], shape: Shape) -> int:

@@ -66,14 +66,17 @@ def _single_spaced(content: bytes, width: int) -> bytes:
 
 def _has_other_rows(frame: pl.DataFrame, layout: Layout) -> bool:
     """Whether there may be a comment, a total or the header again."""
-    first = frame.to_series(0)
-    if first.dtype != pl.String:
-        return False
-    labels = first.str.strip_chars()
-    is_header = (
-        layout.header is not None and layout.header[0] and (labels == layout.header[0]).any()
-    )
-    return bool(is_header or labels.str.contains(_NOT_DATA).any())
+    # A total's label is the first cell that is filled, which under a group's name is the second.
+    for position in {0, *list(layout.positions.values())[:2]}:
+        if (cells := frame.to_series(position)).dtype == pl.String:
+            cells = cells.str.strip_chars()
+            names = list(filter(None, (layout.header or [])[position : position + 1]))
+            if (
+                cells.str.contains(_NOT_DATA)
+                | cells.is_in(pl.Series(names, dtype=pl.String).implode())
+            ).any():
+                return True
+    return False
 
 
 def _without_blank_rows(frame: pl.DataFrame, chunk: Chunk) -> tuple[pl.DataFrame, Array | range]:
