@@ -6,6 +6,7 @@ interval and p. Before a race, every rival's answer is checked against bivar's.
 
 import time
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from itertools import combinations
 from typing import Any
 
@@ -16,8 +17,9 @@ import pandas as pd
 import polars as pl
 import polars_ds as pds
 from scipy import stats
+from scipy.spatial.distance import pdist
 
-from benchmarks.harness import compared, print_table, race
+from benchmarks.harness import compared, duration, print_table, race
 from bivar.api.correlate import correlate
 from bivar.api.matrix import correlation_matrix
 
@@ -36,13 +38,20 @@ def matrix_runners(values: np.ndarray) -> Runners:
         "numbagg": lambda: numbagg.nancorrmatrix(values)[upper],
         "pandas": lambda: pandas.corr().to_numpy()[upper],
     }
-    if not has_gaps:
-        return runners | {
-            "numpy.corrcoef": lambda: np.corrcoef(values)[upper],
-            "Polars": lambda: polars.corr().to_numpy()[upper],
-        }
-    cells = [pl.corr(a, b).alias(f"{a} {b}") for a, b in combinations(names, 2)]
-    return runners | {"Polars": lambda: polars.select(cells).to_numpy()[0]}
+    pairs, connection = list(combinations(names, 2)), duckdb.connect()
+    connection.sql("create table wide as select * from polars")
+    query = f"select {', '.join(f'corr({a}, {b})' for a, b in pairs)} from wide"
+    runners["DuckDB"] = lambda: connection.sql(query).fetchall()[0]
+    if has_gaps:  # SciPy and polars-ds have no pairwise deletion of their own.
+        cells = [pl.corr(a, b).alias(f"{a} {b}") for a, b in pairs]
+        return runners | {"Polars": lambda: polars.select(cells).to_numpy()[0]}
+    cells = [pds.corr(a, b).alias(f"{a} {b}") for a, b in pairs]
+    return runners | {
+        "numpy.corrcoef": lambda: np.corrcoef(values)[upper],
+        "Polars": lambda: polars.corr().to_numpy()[upper],
+        "polars-ds": lambda: polars.select(cells).to_numpy()[0],
+        "SciPy": lambda: 1 - pdist(values, "correlation"),
+    }
 
 
 def spearman_matrix_runners(values: np.ndarray) -> Runners:
@@ -88,15 +97,17 @@ def rank_runners(method: str, x: np.ndarray, y: np.ndarray) -> Runners:
 
 
 def raced(work: str, runners: Mapping[str, Callable[[], Any]], target: float | None) -> list[str]:
-    """One row of the table. A rival that takes over ten times the best rival's time runs once."""
+    """One row of the table. Of the rivals that take over two seconds, only the best runs again."""
     answers, once = {}, {}
     for name, run in runners.items():
         start = time.perf_counter()
         answers[name] = run()
         once[name] = time.perf_counter() - start
         np.testing.assert_allclose(answers[name], answers["bivar"], atol=1e-9, err_msg=name)
-    slow = 10 * min(seconds for name, seconds in once.items() if name != "bivar")
-    close = {name: run for name, run in runners.items() if name == "bivar" or once[name] < slow}
+    best = min(seconds for name, seconds in once.items() if name != "bivar")
+    close = {
+        name: run for name, run in runners.items() if name == "bivar" or once[name] <= max(2, best)
+    }
     return compared(work, once | race(close), target)
 
 
@@ -120,9 +131,33 @@ def rows() -> Iterator[list[str]]:
         yield raced(f"{work}, many ties", rank_runners(method, x.round(1), y.round(1)), None)
 
 
+def growth() -> Iterator[list[str]]:
+    """What ten times the rows costs."""
+    random = np.random.default_rng(1)
+    x, y = random.normal(size=(2, 10 * PAIRS))
+    wide = np.where(x < -1.645, np.nan, y).reshape(20, -1)
+    works: dict[str, Callable[[int], object]] = {
+        "Spearman, from 1 million pairs": lambda k: correlate(
+            x[: k * PAIRS], y[: k * PAIRS], method="spearman"
+        ),
+        "Kendall, from 1 million pairs": lambda k: correlate(
+            x[: k * PAIRS], y[: k * PAIRS], method="kendall"
+        ),
+        "20 columns, 5% gaps, from 50,000 rows": lambda k: correlation_matrix(
+            wide[:, : k * ROWS].T
+        ),
+    }
+    for name, work in works.items():
+        few, many = race({"few": partial(work, 1), "many": partial(work, 10)}).values()
+        yield [name, duration(few), duration(many), f"{many / few:.1f}×"]
+
+
 def main() -> None:
-    """Print the table."""
+    """Print the tables."""
     print_table("Correlation", rows())
+    print_table(
+        "Correlation of more rows", growth(), ("Work", "Time", "Ten times the rows", "Cost")
+    )
 
 
 if __name__ == "__main__":

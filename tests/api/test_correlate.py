@@ -63,7 +63,7 @@ def test_counts_do_not_overflow(method):
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("start", [2**62, 10**30, Decimal("0.5e20")])
+@pytest.mark.parametrize("start", [2**62, 10**400, Decimal("0.5e20")])
 def test_values_that_a_float_cannot_tell_apart(method, start):
     steps, y, options = [3, 0, 1, 4, 2, 5], [9, 2, 5, 10, 4, 7], {"method": method, "bootstrap": 99}
     far = correlate([start + step for step in steps], y, **options)

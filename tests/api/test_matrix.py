@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 
 import numpy as np
@@ -180,3 +181,21 @@ def test_infinity_is_named(method, n):
 def test_bad_tables(data, message):
     with pytest.raises(BivarError, match=message):
         correlation_matrix(data)
+
+
+def test_a_worker_killed_midway_changes_nothing(cluster, tmp_path):
+    import dask.dataframe as dd
+
+    frame = pd.DataFrame(awkward(600, True))[["a", "like a", "ticks", "jump"]]
+    marker, test_process = tmp_path / "killed", os.getpid()
+
+    def stop_this_worker_once(part):
+        if 300 in part.index and not marker.exists() and os.getpid() != test_process:
+            marker.touch()
+            os._exit(1)
+        return part
+
+    remote = dd.from_pandas(frame, 4).map_partitions(stop_this_worker_once, meta=frame.iloc[:0])
+    assert_cells_agree_with_pairs(correlate_all(remote), frame)
+    assert marker.exists()
+    cluster.wait_for_workers(2, timeout=60)

@@ -51,7 +51,8 @@ class CurveRows:
 
         Undefined where the others give no curve.
         """
-        leverage = self._leverage
+        with np.errstate(all="ignore"):  # Values beyond a float's range leave it undefined.
+            leverage = self._leverage
         extreme = leverage > _REFIT_LEVERAGE
         errors = self._on_y(self._scaled_residuals / np.where(extreme, 1, 1 - leverage))
         try:

@@ -127,7 +127,7 @@ class FormComparison(Shown):
 
     def summary(self) -> Document:
         """The ranking, and whether any curve is worth having."""
-        return _document(self.best.plain, curves.comparison(self.best.plain, self.ranking))
+        return _document(self.best.plain, curves.comparison(self.curves, self.ranking))
 
     def plot(self) -> Chart:
         """The points with every form."""
@@ -187,4 +187,5 @@ def compare_forms(
 
 def _document(line: Fit, blocks: list[Block], after: list[Block] | None = None) -> Document:
     source = summary.provenance(line.n, line.dropped, line.origin.reading, line.weighted)
-    return Document([*blocks, *source, *(after or ())], inputs=line.origin.files)
+    aside = summary.left_out_by_choice(line.origin.left_out)
+    return Document([*blocks, *aside, *source, *(after or ())], inputs=line.origin.files)

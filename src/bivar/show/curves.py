@@ -1,12 +1,11 @@
 """Curves, and their ranking, in words and tables."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from bivar.core.curve import Curve
 from bivar.core.forms import FORMS, RankedForm
-from bivar.core.line import Line
 from bivar.show import wording
 from bivar.show.blocks import Block, Bullets, Heading, Italic, Sentence, Table, Text
 from bivar.show.numbers import DEFAULT_DIGITS, MAX_DIGITS, Number, rounded, short_of_one
@@ -51,6 +50,7 @@ def equation(curve: Curve, x: str | None = None, y: str | None = None) -> Text:
     """
     form, variable = FORMS[curve.form], curve.plain.x
     across: Text = x or variable.measure
+    key = ""
     terms, digits = _terms(curve, Fraction(1 if form.log_x else 0))
     dated = variable.clock and variable.clock.kind != "duration"
     if digits > _MOST_DIGITS or dated:
@@ -59,6 +59,8 @@ def equation(curve: Curve, x: str | None = None, y: str | None = None) -> Text:
         if variable.clock and dated:
             since = f"in {variable.clock.per}s since {variable.value(start)}"
             across = f"({x or variable.name} {since})"
+            if form.bends:  # Once is enough.
+                across, key = "t", f", where t is {x or variable.name} {since}"
         else:
             sign = " / " if form.log_x else " + " if start < 0 else " - "
             across = "(", across, sign, Number(abs(start), MAX_DIGITS), ")"
@@ -79,14 +81,15 @@ def equation(curve: Curve, x: str | None = None, y: str | None = None) -> Text:
             number(a),
             term(b, "ln", ("(", across, ")") if isinstance(across, str) else across),
         )
-    return left, number(a), term(b, across), [term(one, across, "²") for one in c]
+    return left, number(a), term(b, across), [term(one, across, "²") for one in c], key
 
 
-def comparison(line: Line, ranking: Sequence[RankedForm]) -> list[Block]:
+def comparison(fitted: Mapping[str, Curve], ranking: Sequence[RankedForm]) -> list[Block]:
     """The forms in order, and whether the best is worth having in place of the line."""
+    line = fitted["line"].plain
     ranked = [one for one in ranking if not one.reason]
     rows: list[list[Text]] = [
-        [one.form, Number(one.loo_error), one.equation or ""] for one in ranked
+        [one.form, Number(one.loo_error), equation(fitted[one.form], "x", "y")] for one in ranked
     ]
     method = (
         "The error is the root mean square miss in y, when each row is predicted from a fit to the "

@@ -119,8 +119,10 @@ def _resampled(found: Coefficient, values: Sequence[Array], request: Request) ->
 
 
 def _about_first(column: Column) -> Array:
-    """Floats that keep the digits of timestamps. The unit does not change r, so it is left off."""
-    raw = replace(column, unit=Fraction(1))
+    """Floats that keep the digits of timestamps. The unit does not change r, so any will do."""
+    values = column.values[:]
+    unit = Fraction(1, values.max() - values.min() if values.dtype == object else 1)
+    raw = replace(column, unit=unit)
     return raw.floats(raw.take(slice(1)).exact()[0])
 
 

@@ -33,7 +33,7 @@ def curve_scatter(curve: Curve, scene: Scene, predict: Sequence[Fraction] = ()) 
         canvas.band(along, shown[2], shown[3], tint(BLUE, 0.1), f"{level} for a new observation")
     if shown:
         canvas.band(along, shown[0], shown[1], tint(BLUE, 0.26), f"{level} for the {curve.average}")
-    canvas.points(scene.x, scene.y)
+    scene.draw_points(canvas)
     _draw(canvas, curve, scene, (low, high), BLUE, f"{curve.form.capitalize()} fit")
     for ends in ((start, low), (high, stop)):
         if not all(map(curve.plain.covers, ends)):
@@ -53,7 +53,7 @@ def forms_together(
     """Every form on one plot. The best is solid, and each keeps its colour whatever its rank."""
     best, ends = fitted[ranking[0].form], scene.line.x_range
     canvas = _canvas(scene, *_trace(best, scene, _places(best, *ends))[:2])
-    canvas.points(scene.x, scene.y)
+    scene.draw_points(canvas)
     colours = dict(zip(FORMS, PALETTE, strict=False))
     for one in ranking:
         if curve := fitted.get(one.form):
@@ -65,9 +65,8 @@ def forms_together(
 
 
 def _canvas(scene: Scene, along: Array, *heights: Array) -> Canvas:
-    return Canvas(
-        Axis.around(scene.x_variable, along), Axis.around(scene.y_variable, scene.y, *heights)
-    )
+    across = Axis.around(scene.x_variable, along, scene.aside_x)
+    return Canvas(across, Axis.around(scene.y_variable, scene.y, scene.aside_y, *heights))
 
 
 def _draw(
