@@ -44,6 +44,11 @@ def _statistics(given: str | Iterable[str] | None) -> Sequence[str]:
     return [str(name) for name in dict.fromkeys(names) if name != "status"]
 
 
+def indexed(x: Any, data: Any) -> Any:
+    """A column that has the rows' pandas index, where they have one."""
+    return data.iloc[:, 0] if hasattr(data, "iloc") else x
+
+
 def result_frame(labels: Sequence["nw.Series[Any]"], results: Results, backend: Any) -> Any:
     """The labels, the statistics and the status. A label with a statistic's name gains `_key`."""
     import narwhals as nw

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Unpack
 
-from bivar.api.many import request_of, result_frame
+from bivar.api.many import indexed, request_of, result_frame
 from bivar.api.settings import inference_of, time_unit
 from bivar.core.errors import BivarError, quoted
 from bivar.inputs.choose import find_column
@@ -60,8 +60,8 @@ def fit_rolling(
     time_name = find_column(table, time) if table and isinstance(time, str | int) else None
     if table is not None:
         x, y = _pair_names(table, x, y, weights, names, time_name)
-    require_same_labels(x, by, time)
     pairs = pairs_of(x, y, weights, table).per(unit)
+    require_same_labels(source := indexed(x, data), by, time, weights)
     keys = [] if by is None else key_columns(table, by)
     times: Column | None = None
     if table is not None and time_name not in (None, x):
@@ -78,7 +78,7 @@ def fit_rolling(
     if table is not None and shown and shown not in names:
         keys += key_columns(table, shown)
     frame = result_frame(keys, results, backend_of(table, x))
-    if hasattr(frame, "index") and hasattr(source := x if table is None else data, "iloc"):
+    if hasattr(frame, "index") and hasattr(source, "iloc"):
         frame.index = source.index
     return frame
 

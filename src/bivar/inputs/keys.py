@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any
 
 import narwhals as nw
+import numpy as np
 
 from bivar.core.errors import BivarError, quoted
 from bivar.inputs.choose import find_column
@@ -38,8 +39,34 @@ def key_columns(table: Table | None, by: Any) -> list[nw.Series[Any]]:
         raise BivarError(f"by must name columns or give a label for each row, not {quoted(by)}.")
     if hasattr(by, "columns") or getattr(by, "ndim", 1) != 1:
         raise BivarError("by has several columns. Put them in data=, and give by their names.")
-    labels = native_series(by)
+    labels = label_series(by)
     return [labels.alias("group" if labels.name in ("", None) else str(labels.name))]
+
+
+def label_series(values: Any) -> nw.Series[Any]:
+    """Labels as a Series. Polars would make mixed ones alike, and so join 1 and "1"."""
+    if isinstance(values, np.ndarray) and values.dtype.kind != "O":
+        return native_series(values)
+    if type(values).__module__.partition(".")[0] in ("pandas", "polars", "pyarrow", "narwhals"):
+        return native_series(values)
+    import polars
+
+    labels = list(values)
+    if (kinds := set(map(type, labels))) - {str, int, type(None)}:
+        labels = [_plain(label) for label in labels]
+        kinds = set(map(type, labels))
+    kinds.discard(type(None))
+    if (len(kinds) > 1 and kinds != {int, float}) or kinds == {tuple}:
+        return native_series(polars.Series(labels, dtype=polars.Object))
+    return native_series(labels)
+
+
+def _plain(label: Any) -> Any:
+    if type(label).__name__ in ("NAType", "NaTType") or (
+        isinstance(label, float) and label != label
+    ):
+        return None
+    return label.item() if isinstance(label, np.number | np.str_ | np.bool_) else label
 
 
 def require_rows(keys: Sequence[nw.Series[Any] | Column], rows: int) -> None:
@@ -61,7 +88,7 @@ def in_backend(labels: nw.Series[Any], backend: Any) -> nw.Series[Any]:
         return native_series(labels.to_polars()).alias(labels.name)
     values = [None if gone else one for one, gone in zip(labels, labels.is_null(), strict=True)]
     if kind.is_polars():  # By way of a list, since pandas can be there without Arrow.
-        return native_series(values).alias(labels.name)
+        return label_series(values).alias(labels.name)
     return nw.new_series(labels.name, values, backend=backend)
 
 

@@ -25,12 +25,12 @@ from bivar.engines.compiled.lanes import (
 )
 from bivar.engines.many.layout import ANCHOR, HIGH, LOW, SEEN, USED
 
-TIDY = 31  # Sums are renormalised once in TIDY + 1 rows, which keeps their rounding linear in n.
 _TINY = 1e-60  # A smaller difference or weight could vanish from a product unnoticed.
 
 
 # Helpers take an array as its address: numba would count references to it at every row.
 address = instruction(types.CPointer(types.float64), lambda builder, data: data)
+integer_address = instruction(types.CPointer(types.int64), lambda builder, data: data)
 
 
 class _Rows(NamedTuple):
@@ -52,6 +52,18 @@ def addressed(rows: Any) -> _Rows:
         address(x), address(y), address(x_low), address(y_low), address(weights),
         len(x_low) > 0, len(y_low) > 0, len(weights) > 0,
     )  # fmt: skip
+
+
+@helper
+def is_plain(rows: _Rows) -> bool:
+    """Whether there are no weights and no long integers."""
+    return not (rows.x_is_long or rows.y_is_long or rows.weighted)
+
+
+@helper
+def plain(rows: _Rows) -> _Rows:
+    """Plain rows, in a form from which the compiler drops the tests for the rest."""
+    return _Rows(rows.x, rows.y, rows.x, rows.y, rows.x, False, False, False)
 
 
 def picker(*places: int) -> Any:
@@ -89,7 +101,9 @@ def counts(rows: Any, at: int) -> bool:
 @helper
 def point(rows: Any, at: int) -> Any:
     """A row in the form of an anchor."""
-    xy = where(from_bits(1), spread(rows.x[at]), spread(0.0))
+    xy = where(
+        from_bits(1), spread(rows.x[at]), where(from_bits(1 << USED), spread(1.0), spread(0.0))
+    )
     xy = where(from_bits(2), spread(rows.y[at]), xy)
     if rows.x_is_long:
         xy = where(from_bits(4), spread(rows.x_low[at]), xy)
@@ -129,6 +143,14 @@ def gap() -> Pair:
 
 
 @helper
+def accumulate(sums: Pair, term: Pair) -> Pair:
+    """Add a term, and move up what the low part held before, so that rounding grows only as n."""
+    total, lost = two_sum(sums[0], term[0])
+    high = total + sums[1]
+    return high, (sums[1] - (high - total)) + (lost + term[1])
+
+
+@helper
 def sums_at(states: Any, at: int) -> Pair:
     """The sums of the state that starts at this float."""
     return load(states, at + HIGH), load(states, at + LOW)
@@ -150,7 +172,7 @@ def merge(states: Any, at: int, others: Any, other_at: int) -> None:
         store(states, at + ANCHOR, theirs)
     elif others[other_at + USED]:
         ours = load(states, at + ANCHOR)
-        high, low = sums = two_sum(*sums)
+        high, low = sums
         earlier = _squares_at_anchor(high, zero) + where(from_bits(0x30), theirs, zero)
         store(states, at + ANCHOR, ours + earlier)
         far, near = _offset(theirs, ours, True)

@@ -2,48 +2,73 @@
 
 from typing import Any
 
-import numpy as np
-
 from bivar.core.arithmetic import Array
-from bivar.engines.compiled.anchored import TIDY, address, addressed, counts, gap, keep, merge, point, sums_at, terms
-from bivar.engines.compiled.double_double import add, two_sum
-from bivar.engines.compiled.jit import kernel
+from bivar.engines.compiled.anchored import (
+    accumulate,
+    address,
+    addressed,
+    counts,
+    gap,
+    integer_address,
+    is_plain,
+    keep,
+    merge,
+    plain,
+    point,
+    sums_at,
+    terms,
+)
+from bivar.engines.compiled.jit import helper, kernel
 from bivar.engines.compiled.lanes import load, prefetch, store
 from bivar.engines.many.layout import ANCHOR, HIGH, LOW, STATE, USED
 
-_RUN = 2048
 _AHEAD = 16  # Rows between asking for a state and needing it.
 _CACHED = 2**13 * STATE  # Fewer floats than this stay in the cache.
 
 
+@helper
+def _add_chosen(
+    states: Any, codes: Any, low: int, rows: Any, chosen: Any, count: int, distant: bool
+) -> None:
+    for place in range(count):
+        if distant:
+            soon = 8 * STATE * (codes[chosen[place + _AHEAD]] - low)
+            prefetch(states, soon + 8 * HIGH)
+            prefetch(states, soon + 8 * LOW)
+            prefetch(states, soon + 8 * ANCHOR)
+        row = chosen[place]
+        at = STATE * (codes[row] - low)
+        if counts(rows, row):
+            if not states[at + ANCHOR + USED]:
+                store(states, at + ANCHOR, point(rows, row))
+            term = terms(rows, row, load(states, at + ANCHOR))
+        else:
+            term = gap()
+        keep(states, at, accumulate(sums_at(states, at), term))
+
+
 @kernel
-def add_rows(table: Array, codes: Array, low: int, given: Any, shard: int, shards: int) -> None:
-    """Add the rows of one shard's groups, in order. `shards` is a power of two."""
-    chosen, distant = np.empty(_RUN + _AHEAD, np.uint64), len(table) > _CACHED
-    states, rows = address(table), addressed(given)
-    for start in range(0, len(codes), _RUN):
-        count = 0
-        for row in range(start, min(start + _RUN, len(codes))):
-            chosen[np.uint64(count)] = row
-            count += (codes[np.uint64(row)] - low >> 4) & shards - 1 == shard
-        chosen[count : count + _AHEAD] = start
-        for place in range(count):
-            if distant:
-                soon = 8 * STATE * (codes[chosen[np.uint64(place + _AHEAD)]] - low)
-                prefetch(states, soon + 8 * HIGH)
-                prefetch(states, soon + 8 * LOW)
-                prefetch(states, soon + 8 * ANCHOR)
-            row = chosen[place]
-            at = STATE * (codes[row] - low)
-            if not counts(rows, row):
-                keep(states, at, add(sums_at(states, at), gap()))
-                continue
-            used = int(states[at + USED])
-            if not used & TIDY:
-                keep(states, at, two_sum(*sums_at(states, at)))
-                if not used:
-                    store(states, at + ANCHOR, point(rows, row))
-            keep(states, at, add(sums_at(states, at), terms(rows, row, load(states, at + ANCHOR))))
+def add_rows(
+    table: Array, keys: Array, low: int, given: Any, shard: int, shards: int, room: Array
+) -> None:
+    """Add the rows of one shard's groups, in order. `shards` is a power of two, and `room` is
+    some thousands of zeros, in which the shard's rows are listed."""
+    states, rows, distant = address(table), addressed(given), len(table) > _CACHED
+    codes, chosen, run = integer_address(keys), integer_address(room), len(room) - _AHEAD
+    for start in range(0, len(keys), run):
+        count = min(run, len(keys) - start)
+        if shards == 1:
+            for place in range(count):
+                chosen[place] = start + place
+        else:
+            stop, count = start + count, 0
+            for row in range(start, stop):
+                chosen[count] = row
+                count += (codes[row] - low >> 4) & shards - 1 == shard
+        if is_plain(rows):
+            _add_chosen(states, codes, low, plain(rows), chosen, count, distant)
+        else:
+            _add_chosen(states, codes, low, rows, chosen, count, distant)
 
 
 @kernel

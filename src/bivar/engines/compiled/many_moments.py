@@ -125,15 +125,17 @@ def many_moments(table: Array, count: int, job: Any, into: Array, first: int) ->
         start, at = fit * STATE, first + fit
         high, low = _transposed(states, start + HIGH), _transposed(states, start + LOW)
         anchor = _transposed(states, start + ANCHOR)
-        n, w = high[layout.USED], two_sum(high[0], low[0])
-        u, v = two_sum(high[1], low[1]), two_sum(high[2], low[2])
-        uu, uv, vv = two_sum(high[3], low[3]), two_sum(high[4], low[4]), two_sum(high[5], low[5])
+        n, w, u, v = high[layout.USED], (high[0], low[0]), (high[1], low[1]), (high[2], low[2])
+        uu, uv, vv = (high[3], low[3]), (high[4], low[4]), (high[5], low[5])
         xx, xy, yy = _cross(w, uu, u, u), _cross(w, uv, u, v), _cross(w, vv, v, v)
         sum_x = _plus(multiply(w, two_sum(anchor[0], anchor[2])), u)
         sum_y = _plus(multiply(w, two_sum(anchor[1], anchor[3])), v)
 
         # No term of xx exceeds x_reach², and none of sum_x exceeds x_far; likewise for y.
-        x_reach, y_reach = _root(w[0] * (uu[0] + anchor[4])), _root(w[0] * (vv[0] + anchor[5]))
+        x_reach, y_reach = (
+            _root(w[0] * (uu[0] + uu[1] + anchor[4])),
+            _root(w[0] * (vv[0] + vv[1] + anchor[5])),
+        )
         x_far, y_far = x_reach + size(sum_x[0]), y_reach + size(sum_y[0])
         error = spread(2 * _ROUNDING) * (n + spread(32.0))
         per_weight = _over(one, w[0])
@@ -149,7 +151,9 @@ def many_moments(table: Array, count: int, job: Any, into: Array, first: int) ->
                 _plus(yy, multiply(sum_y, sum_y)),
             )
             place, never = at + layout.UNCENTRED * width, from_bits(0)
-            doubt = doubt | _line((block, width), place, squares, (x_far, y_far), error, share, never, job)
+            doubt = doubt | _line(
+                (block, width), place, squares, (x_far, y_far), error, share, never, job
+            )
             has_slope = x_far > zero
         elif job.intercept:
             height = _cross(sum_y, xx, sum_x, xy)[0]

@@ -10,7 +10,7 @@ import numpy as np
 from bivar.core.arithmetic import Array
 from bivar.engines.threads import in_parallel
 from bivar.inputs.column import Sliceable
-from bivar.inputs.frames import series_column
+from bivar.inputs.frames import native_series, series_column
 
 PIECE_ROWS = 2**19
 _COMPILED_ROWS = 200_000
@@ -123,6 +123,8 @@ def _of_integers(key: nw.Series[Any], values: Sliceable) -> Grouping:
     if high - low < _most_slots(len(key)) and high < 2**63 - 1:
         every = np.arange(low, high + 1).astype(values[:1].dtype)
         labels = nw.new_series(key.name, every, backend=key.implementation)
+        if key.implementation.is_pandas():  # It has several types for each kind of integer.
+            labels = native_series(labels.to_native().astype(key.to_native().dtype))
         return Grouping(values, low, labels.to_frame(), True)
     codes, firsts = _numbered(values[:].astype(np.int64, copy=False))
     return Grouping(codes, 0, _taken(key.to_frame(), firsts), False)

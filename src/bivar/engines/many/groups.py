@@ -53,7 +53,7 @@ def group_states(pairs: Pairs, grouping: Grouping) -> tuple[Array, bool]:
         for part in pieces(len(pairs) * stripe // stripes, len(pairs) * (stripe + 1) // stripes):
             rows = FloatRows.of(pairs.take(part))
             codes = read_only(grouping.raw[part].astype(np.int64, copy=False))
-            add_rows(states, codes, grouping.low, rows, shard, shards)
+            add_rows(states, codes, grouping.low, rows, shard, shards, np.zeros(1024, np.int64))
             whole = whole and (shard > 0 or rows.are_whole())
         return whole
 

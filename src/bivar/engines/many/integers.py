@@ -15,6 +15,7 @@ from bivar.engines.many.results import Request, Results
 from bivar.engines.summing import EXACT_FILE_ROWS, EXACT_ROWS
 from bivar.inputs.pairs import Pairs
 
+FEW_FITS = 50  # Up to so many are rounded only once, to the same bits as a single fit.
 _CHUNK_ROWS = 2**15  # Rows held as Python's integers at once.
 _LONG_RUN = 256  # From this length, the single fit's exact engine is faster.
 _SMALLEST, _LARGEST = 1e-100, 1e100  # Between these, the formulas can multiply moments as floats.
@@ -74,6 +75,8 @@ class Totals:
         for start in range(0, len(rows), layout.BLOCK_FITS):
             part = slice(start, start + layout.BLOCK_FITS)
             block, extreme = _block(self.values[:, part], self.units, results.request)
+            if len(results.status) <= FEW_FITS:
+                extreme = np.flatnonzero(block[layout.STATUS] == layout.OK)
             results.fill(rows[part], block)
             for fit in start + extreme:
                 _, n, *totals = self.values[:, fit]

@@ -78,7 +78,7 @@ class Results:
                     self._put(name, rows, getattr(tests if name in _TESTS else formulas, name))
 
     def fill_one(self, row: int, sums: Sums) -> None:
-        """Work out a row again in rationals, where its moments are beyond the range of floats."""
+        """Work out a row again in rationals, which have no limit of range and round only once."""
         request = self.request
         moments, line = Moments.of(sums), Moments.of(sums, request.through_origin)
         formulas = Formulas[float](moments, line, request.inference, request.divisor)

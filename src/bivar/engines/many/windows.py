@@ -62,10 +62,11 @@ def _by_kernel(pairs: Pairs, windows: Windows, results: Results, ends: slice) ->
     states, marks = layout.new_states(RUN + 1).reshape(-1), np.full(3, -1)
     tails = layout.aligned(TAIL * min(windows.length, last - first + 1))
     block = layout.new_block(layout.BLOCK_FITS)
+    floors = np.arange(0) if windows.floors is None else windows.floors[first:]
     for part in pieces(ends.start, ends.stop, layout.BLOCK_FITS):
-        starts = windows.starts(np.arange(part.start, part.stop)) - first
-        window_moments(rows, starts, part.start - first, job, block, states, tails, marks)
-        results.fill(windows.places(part), block[:, : len(starts)])
+        bounds = part.start - first, part.stop - first, windows.length, floors, first
+        window_moments(rows, *bounds, job, block, states, tails, marks)
+        results.fill(windows.places(part), block[:, : part.stop - part.start])
 
 
 def _by_integers(pairs: Pairs, windows: Windows, results: Results, doubtful: Array) -> None:
