@@ -66,9 +66,10 @@ def _read(source: Source, options: ReadOptions, file: Path | None = None) -> Tab
             return ParquetTable(raw.read(), source.name)
     if len(start) <= limits.EXACT_BYTES:
         return text_table(decoded(start, source.name), options)
+    head = next(source.chunks()).lines()  # Before Polars loads, so that a refusal is quick.
     from bivar.inputs.reading.long.table import LongText
 
-    return LongText(source, options, large=size > limits.LARGE_BYTES)
+    return LongText(source, head[: limits.EDGE_ROWS], options, large=size > limits.LARGE_BYTES)
 
 
 def _read_matches(pattern: Path, options: ReadOptions) -> Table:

@@ -23,7 +23,6 @@ from bivar.inputs.reading.cells.kinds import NO_LABEL
 from bivar.inputs.reading.cells.numbers import NumberStyle, UndecidedError
 from bivar.inputs.reading.grid.layout import Layout
 from bivar.inputs.reading.grid.table import WHOLE_LABEL
-from bivar.inputs.reading.limits import EDGE_ROWS
 from bivar.inputs.reading.long.bulk import parsed_column, text_column
 from bivar.inputs.reading.long.chunks import Chunk, Source
 from bivar.inputs.reading.long.plain import plain_frame
@@ -40,12 +39,11 @@ class LongText(PartedTable):
 
     row_word = "line"
 
-    def __init__(self, source: Source, options: ReadOptions, large: bool) -> None:
+    def __init__(self, source: Source, head: list[str], options: ReadOptions, large: bool) -> None:
         self._source, self.large = source, large
-        lines = next(source.chunks()).lines()[:EDGE_ROWS]
-        self.splitter = find_splitter(lines)
+        self.splitter = find_splitter(head)
         self.layout = Layout(
-            list(self.splitter.rows(lines)), options, self.splitter.separator, "line"
+            list(self.splitter.rows(head)), options, self.splitter.separator, "line"
         )
         self.names = list(self.layout.positions)
         self.notes = (*self.splitter.notes, *self.layout.notes)
