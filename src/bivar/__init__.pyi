@@ -10,12 +10,14 @@ from .api.curves import (
 from .api.fit import fit as fit
 from .api.fitted import Fit as Fit
 from .api.groups import fit_groups as fit_groups
+from .api.mark import Marking as Marking, mark as mark
 from .api.matrix import (
     CorrelationMatrix as CorrelationMatrix,
     correlate_all as correlate_all,
     correlation_matrix as correlation_matrix,
 )
 from .api.other_lines import OtherLine as OtherLine, deming as deming, theil_sen as theil_sen
+from .api.practice import Practice as Practice, practice as practice
 from .api.rolling import fit_rolling as fit_rolling
 from .api.solve import Solution as Solution, solve as solve
 from .api.sums import Sums as Sums

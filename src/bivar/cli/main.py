@@ -11,7 +11,8 @@ import typer
 import bivar
 from bivar.show.escaping import printable
 
-COMMANDS = ("fit", "corr", "solve", "app")  # Each is the function of that name in its module.
+# Each is the function of that name in its module.
+COMMANDS = ("fit", "corr", "solve", "mark", "practice", "app")
 
 
 def _show_version(wanted: bool) -> None:

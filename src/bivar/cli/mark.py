@@ -1,0 +1,116 @@
+"""`bivar mark`."""
+
+import os
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import typer
+
+from bivar.api import mark as api
+from bivar.cli import options, solve
+from bivar.cli.options import MODEL, option
+from bivar.cli.output import Destination
+from bivar.cli.source import source_table, watched
+from bivar.core.errors import BivarError, quoted
+from bivar.inputs.sources import read_options
+from bivar.show.numbers import DEFAULT_DIGITS
+
+Arguments = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[FILE] NAME=ANSWER...",
+        help=f"The data, then answers such as slope=0.95 'y(163)=58.4', of: y(X), x(Y), "
+        f"{', '.join(api.ANSWERS)}.",
+        show_default=False,
+    ),
+]
+Givens = Annotated[
+    list[str] | None,
+    option(solve.GIVEN, "In place of data, as for solve: n=8. Repeatable.", metavar="NAME=VALUE"),
+]
+
+
+def mark(
+    arguments: Arguments = None,
+    x: options.X = None,
+    y: options.Y = None,
+    xs: options.Xs = None,
+    ys: options.Ys = None,
+    given: Givens = None,
+    line: solve.Lines = None,
+    replace: solve.Replace = None,
+    add: solve.Add = None,
+    remove: solve.Remove = None,
+    through_origin: Annotated[
+        bool, option(MODEL, "Fix the intercept at 0.", "--through-origin")
+    ] = False,
+    level: options.Level = 0.95,
+    alternative: options.Alternative = "two-sided",
+    null_slope: Annotated[str, option(MODEL, "The slope to test against.", metavar="B")] = "0",
+    divisor: options.Divisor = "n-1",
+    notation: options.Notation = None,
+    origin_x: options.OriginX = None,
+    scale_x: options.ScaleX = None,
+    origin_y: options.OriginY = None,
+    scale_y: options.ScaleY = None,
+    format: options.Format = None,
+    output: options.Output = None,
+    digits: options.Digits = DEFAULT_DIGITS,
+    sheet: options.Sheet = None,
+    header: options.Header = None,
+    decimal: options.Decimal = None,
+    day_first: options.DayFirst = None,
+    missing: options.Missing = None,
+) -> None:
+    """Mark a student's answers, and name the slips that would give the wrong ones."""
+    file, answers = _parted(arguments or ())
+    destination = Destination.of(format, output, digits, file)
+    settings: dict[str, Any] = {
+        "level": level, "alternative": alternative, "null_slope": null_slope, "divisor": divisor,
+        "origin_x": origin_x, "scale_x": scale_x, "origin_y": origin_y, "scale_y": scale_y,
+        "notation": notation, "digits": digits,
+    }  # fmt: skip
+    has_data, has_givens = any((file, xs, ys)), any((given, line))
+    if has_data == has_givens:
+        raise BivarError(
+            "Give one problem to mark against: a file, --xs and --ys, or --given and --line."
+        )
+    if has_givens:
+        _refuse("givens", x=x, y=y, through_origin=through_origin)
+        givens = solve.by_name([one for text in given or () for one in text.split()])
+        corrections = {"replace": replace, "add": add, "remove": remove}
+        marking = api.mark(answers, givens=givens, line=line, **corrections, **settings)
+    else:
+        _refuse("data", replace=replace, add=add, remove=remove)
+        reading = read_options(
+            sheet=sheet, header=header, decimal=decimal, day_first=day_first, missing=missing
+        )
+        with watched(table := source_table(file, xs, ys, reading)):
+            marking = api.mark(
+                answers, x=x, y=y, data=table, through_origin=through_origin, **settings
+            )
+    destination.write(lambda: marking.summary().blocks, marking.to_dict)
+
+
+def _parted(arguments: Sequence[str]) -> tuple[str | None, dict[str, str]]:
+    """The file, if there is one, and the answers by name."""
+    file, answers = None, dict[str, str]()
+    for argument in arguments:
+        name, equals, text = argument.partition("=")
+        if not equals and "<" in argument:  # As in p<0.001.
+            name, equals, rest = argument.partition("<")
+            text = equals + rest
+        if file is None and (not equals or os.path.isfile(argument)):  # noqa: PTH113
+            file = argument
+        elif not (name and text.strip()):
+            raise BivarError(
+                f"{quoted(argument)} is not NAME=ANSWER. Write slope=0.95, with no spaces."
+            )
+        elif answers.setdefault(name, text) != text:
+            raise BivarError(f"{quoted(name)} is answered twice. Leave one out.")
+    return file, answers
+
+
+def _refuse(problem: str, **given: Any) -> None:
+    for name in filter(given.get, given):
+        raise BivarError(f"--{name.replace('_', '-')} does not go with {problem}. Leave it out.")

@@ -1,0 +1,164 @@
+"""The usual slips: one table of wrong formulas, each standing in for a step of the working."""
+
+import operator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from bivar.core.inference import ALTERNATIVES
+from bivar.core.reals import Real
+from bivar.show.expressions import (
+    ABSOLUTE,
+    PRODUCT,
+    ROOT,
+    SQUARE,
+    SUM,
+    Constant,
+    Expression,
+    Form,
+    Operator,
+    Symbol,
+)
+from bivar.teach.marking.exercise import Exercise
+from bivar.teach.options import Model
+from bivar.teach.quantities import name_for
+from bivar.teach.relations import q, relations
+
+SLIPS = {
+    "swapped": "x and y swapped",
+    "rearranged": "one regression line rearranged to give the other",
+    "r_formula": "the formulas of r and the slope mixed up",
+    "squared_sum": "the square of a sum mixed up with the sum of the squares",
+    "divisor": "n and n − 1 mixed up",
+    "rounded": "a rounded value carried on",
+    "sign": "a lost sign",
+    "r_squared": "r and R² mixed up",
+    "no_root": "a square root left out",
+    "coded": "a coded value not scaled back",
+    "uncorrected": "sums left uncorrected",
+    "df": "the wrong degrees of freedom",
+    "tail": "the wrong tail",
+}
+CONSTANTS = {"infinity": Real.of(10**15)}  # With so many degrees of freedom, t is the normal.
+
+_INFINITY = Symbol("infinity", "∞", r"\infty")
+_MINUS = Operator(operator.neg, *[Form("-{}", SUM, (PRODUCT,))] * 2)
+_MIRRORS = (
+    ("slope", "slope_x_on_y"), ("intercept", "intercept_x_on_y"), ("mean_x", "mean_y"),
+    ("sxx", "syy"), ("var_x", "var_y"), ("sd_x", "sd_y"), ("sum_x", "sum_y"), ("sum_xx", "sum_yy"),
+)  # fmt: skip
+_SIGNED = ("slope", "intercept", "r", "t", "sxy", "covariance", "slope_x_on_y", "intercept_x_on_y")
+
+Row = tuple[str, dict[str, Expression]]
+
+
+@dataclass(frozen=True, eq=False)
+class Slip:
+    """A code of SLIPS, and for each quantity that it changes, the formula that was used."""
+
+    code: str
+    formulas: Mapping[str, Expression]
+
+    def changes(self, right: Mapping[str, Real]) -> dict[str, Real]:
+        """The wrong values that it gives, where the right ones are at hand to put in."""
+        known, wrong = {**right, **CONSTANTS}, {}
+        for name, formula in self.formulas.items():
+            try:
+                value = formula.evaluate(known)
+                if value.near != known[name].near:
+                    wrong[name] = value
+            except (KeyError, ArithmeticError):
+                continue
+        return wrong
+
+
+def slips_of(exercise: Exercise, asked: list[str]) -> list[Slip]:
+    """Every slip that could be made in an exercise. Any quantity `asked` may lose its sign."""
+    model = exercise.model
+    rows = [*_describing(), *_coding(exercise), *_testing(model)]
+    if model.letters != "xy":
+        rows += [_in_codes(row, model.letters) for row in _describing()]
+    rows += [("sign", {name: _MINUS(Symbol(name))}) for name in dict.fromkeys([*asked, *_SIGNED])]
+    old: dict[str, Expression] = {
+        name: Constant(value.near) for name, value in exercise.uncorrected.items()
+    }
+    rows += [("uncorrected", some) for some in (old, *({name: old[name]} for name in old))]
+    return [Slip(*row) for row in rows]
+
+
+def _describing() -> Iterator[Row]:
+    """Slips in the sums, the means, the spreads, the lines and r."""
+    spreads = {"var_x": q.sxx, "var_y": q.syy, "covariance": q.sxy}
+    parts = {"sxx": (q.sum_xx, SQUARE(q.sum_x)), "syy": (q.sum_yy, SQUARE(q.sum_y))}
+    parts["sxy"] = q.sum_xy, q.sum_x * q.sum_y
+    squares = {"sum_xx": SQUARE(q.sum_x), "sum_yy": SQUARE(q.sum_y)}
+    yield "swapped", {a: Symbol(b) for pair in _MIRRORS for a, b in (pair, pair[::-1])}
+    yield "swapped", {"intercept": q.mean_x - q.slope * q.mean_y}
+    yield "rearranged", {
+        "slope": 1 / q.slope_x_on_y,
+        "intercept": _MINUS(q.intercept_x_on_y) / q.slope_x_on_y,
+        "slope_x_on_y": 1 / q.slope,
+        "intercept_x_on_y": _MINUS(q.intercept) / q.slope,
+    }  # fmt: skip
+    yield "r_formula", {"slope": q.r}
+    yield "r_formula", {"r": q.slope}
+    yield "squared_sum", {"sum_xx": squares["sum_xx"]}
+    yield "squared_sum", squares
+    yield "squared_sum", squares | {"sum_xy": q.sum_x * q.sum_y}
+    yield "squared_sum", {"sxx": q.sum_xx - q.sum_xx / q.n, "syy": q.sum_yy - q.sum_yy / q.n}
+    for one, other in ((q.n, q.n - 1), (q.n - 1, q.n)):
+        yield "divisor", {name: total / one for name, total in spreads.items()}
+        yield "divisor", {"slope": (q.sxy / one) / (q.sxx / other)}
+        yield "divisor", {"r": q.sxy / (one * q.sd_x * q.sd_y)}
+        yield "divisor", {"r": q.sxy / one / ROOT((q.sxx / other) * (q.syy / other))}
+    yield "divisor", {name: raw - part / (q.n - 1) for name, (raw, part) in parts.items()}
+    yield "divisor", {"mean_x": q.sum_x / (q.n - 1), "mean_y": q.sum_y / (q.n - 1)}
+    yield "sign", {"intercept": q.mean_y + q.slope * q.mean_x}
+    yield "r_squared", {"r_squared": q.r}
+    yield "r_squared", {"r_squared": ABSOLUTE(q.r)}
+    yield "r_squared", {"r": q.r_squared}
+    yield "r_squared", {"r": _MINUS(q.r_squared)}
+    yield "no_root", {"sd_x": q.var_x, "sd_y": q.var_y}
+    yield "no_root", {"r": q.sxy / (q.sxx * q.syy)}
+
+
+def _coding(exercise: Exercise) -> Iterator[Row]:
+    """Slips on the way back from u and v, whether the coding was set or is the student's own."""
+    letters = exercise.model.letters
+    if letters != "xy":
+        names = ("slope", "intercept", "mean_x", "mean_y", "sd_x", "sd_y", "covariance")
+        coded: dict[str, Expression] = {name: Symbol(name_for(name, letters)) for name in names}
+        yield "coded", {"slope": coded["slope"]}
+        yield "coded", coded
+        yield "coded", {"intercept": coded["intercept"]}
+        yield "coded", {"slope": q.scale_x * coded["slope"] / q.scale_y}
+        yield "coded", {"slope": coded["slope"] / q.scale_x}
+        yield "coded", {"slope": q.scale_y * coded["slope"]}
+    for h, k in exercise.units:
+        yield "coded", {"slope": Constant(h / k) * q.slope}
+
+
+def _testing(model: Model) -> Iterator[Row]:
+    """Slips in the test: the table's own formulas, with another df or another alternative."""
+    lookups = {name: _formula(model, name) for name in ("p_value", "critical_t", "one_sided_t")}
+    for df in (q.n - 1, q.n, q.n - 2, _INFINITY):
+        yield "df", {name: one.substitute({"df": df}) for name, one in lookups.items()}
+        if df is not _INFINITY:
+            yield "df", {"df": df}
+    for alternative in ALTERNATIVES:
+        other = replace(model, inference=replace(model.inference, alternative=alternative))
+        yield "tail", {"p_value": _formula(other, "p_value")}
+    yield "tail", {"critical_t": q.one_sided_t, "one_sided_t": q.critical_t}
+
+
+def _formula(model: Model, name: str) -> Expression:
+    return next(one.expression for one in relations(model) if one.name == name)
+
+
+def _in_codes(row: Row, letters: str) -> Row:
+    code, formulas = row
+    return code, {
+        name_for(name, letters): one.substitute(
+            {each: Symbol(name_for(each, letters)) for each in one.names}
+        )
+        for name, one in formulas.items()
+    }

@@ -1,0 +1,110 @@
+"""An answer as it was typed, and the values that it would be right for."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from bivar.core.errors import BivarError, quoted
+from bivar.core.reals import Real
+from bivar.teach.givens import DECIMAL, read_number, tidied
+
+_SHARES = ("r_squared", "p_value")  # These may be percentages.
+_NO_VALUE = ("undefined", "none", "nan", "unknown")
+_NOISE = Fraction(1, 10**13)  # Relative, of a value that has passed through a float.
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺≤≥", "0123456789-+<>", "=≈~")
+_POWER = re.compile(r" ?[*x] ?10(?:\^|\*\*|(?=[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]))(?:\((.*)\)$)?")
+_BOUNDS = re.compile(r"(?:([^<>]+)< ?p ?|p ?)?([<>])([^<>]+)")
+_THOUSANDS = r"[-+]?[1-9][0-9]{{0,2}}(?:{0}[0-9]{{2,3}})*{0}[0-9]{{3}}(?:{1}[0-9]*)?"
+
+
+@dataclass(frozen=True)
+class Span:
+    """The values that round to a typed number. An exact half may round either way."""
+
+    centre: Fraction
+    slack: Fraction
+
+    def holds(self, value: Real) -> bool:
+        """Whether the value is among them."""
+        noise = 0 if value.exact else abs(value.near) * _NOISE
+        return abs(value.near - self.centre) <= self.slack + noise
+
+
+@dataclass(frozen=True)
+class Typed:
+    """`spans` are the ways to read the text, likeliest first. "undefined" has none."""
+
+    text: str
+    spans: tuple[Span, ...]
+    value: Real | None = None  # The number itself, unless it is a bound.
+
+    @classmethod
+    def of(cls, given: Any, name: str, quantity: str) -> "Typed":
+        """From text such as "0.950", "−96,49", "1/230", "62%" or "< 0.001", or from a number."""
+        if not isinstance(given, str):
+            exact = read_number(given, name).value
+            if isinstance(given, Fraction):
+                return cls(str(given), (Span(exact.near, Fraction(0)),), exact)
+        shown = " ".join(str(given).split())
+        text = _POWER.sub(r"e\1", tidied(shown, name)).translate(_RAISED).strip()
+        if text in _NO_VALUE:
+            return cls(shown, ())
+        try:
+            if quantity == "p_value" and (bounds := _BOUNDS.fullmatch(text)):
+                return cls(shown, (_between(*bounds.groups()),))
+            readings = _readings(text, quantity in _SHARES)
+        except BivarError:
+            usual = {"r_squared": "0.62 or 62%", "p_value": "0.011 or <0.001"}
+            raise BivarError(
+                f"The answer for {name} is {quoted(shown)}, which is not a number. Write one such "
+                f"as {usual.get(quantity, '-0.95 or 1/230')}, with no unit."
+            ) from None
+        return cls(shown, tuple(Span(one.near, slack) for one, slack in readings), readings[0][0])
+
+    def matches(self, value: Real | None) -> bool:
+        """Whether a value, or the lack of one, is right to the digits typed."""
+        return not self.spans if value is None else any(span.holds(value) for span in self.spans)
+
+    @property
+    def slack(self) -> Fraction:
+        """Half a unit of the last digit typed; 0 for a fraction or a bound."""
+        return self.spans[0].slack if self.value is not None else Fraction(0)
+
+    def has_digits(self, least: int) -> bool:
+        """Whether it is a number with so many significant digits, as a fraction always is."""
+        return self.value is not None and abs(self.value.near) >= self.slack * 2 * 10 ** (least - 1)
+
+
+def _between(low: str | None, side: str, end: str) -> Span:
+    """ "< 0.001", "> 0.05" or, as from a table, "0.01 < p < 0.02"."""
+    first, last = (_readings(one.strip(), True)[0][0].near for one in (low or "0", end))
+    first, last = (first, last) if side == "<" else (last, Fraction(1))
+    return Span((first + last) / 2, (last - first) / 2)
+
+
+def _readings(text: str, share: bool) -> list[tuple[Real, Fraction]]:
+    """Each value that the text may mean, with half a unit of its last digit."""
+    percent = share and text.endswith("%")
+    text = text.removesuffix("%").strip() if percent else text
+    found = []
+    for spelling in _spellings(re.sub(r"^([-+]) |(?<=[0-9]) (?=[0-9]{3}(?![0-9/]))", r"\1", text)):
+        value, slack = read_number(spelling, "").value, Fraction(0)
+        if re.fullmatch(f"[-+]?{DECIMAL}", spelling):
+            slack = Fraction(10) ** int(Decimal(spelling).as_tuple().exponent) / 2
+        found += [(value, slack)] * (not percent)
+        if percent or (share and value.near > 1):  # An R² of 62 can only be 62%.
+            found.append((value / Real.of(100), slack / 100))
+    return found
+
+
+def _spellings(text: str) -> list[str]:
+    """With a decimal point and nothing between thousands. "1,234" can be read both ways."""
+    if "," not in text:
+        return [text]
+    grouped = [text.replace(",", "")] if re.fullmatch(_THOUSANDS.format(",", r"\."), text) else []
+    if re.fullmatch(_THOUSANDS.format(r"\.", ","), text):
+        text = text.replace(".", "")
+    decimal = [text.replace(",", ".")] if "." not in text and text.count(",") <= 1 else []
+    return grouped + decimal or [text.replace(",", ".")]

@@ -1,0 +1,116 @@
+"""One problem: as a sheet, as a worked key, and marked."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from bivar.core.errors import BivarError, quoted, require_choice
+from bivar.show.blocks import Block, Heading, Sentence, Text
+from bivar.show.document import Document, Shown
+from bivar.show.expressions import Side, Statement, Symbol
+from bivar.show.renderers.text import plain_text
+from bivar.teach.board import Board
+from bivar.teach.marking.exercise import Exercise
+from bivar.teach.marking.marks import RIGHT, Marked, Marking, filled_in, verdicts
+from bivar.teach.marking.typed import Typed
+from bivar.teach.practice.questions import Question, letters
+
+_BLANK = "_" * 12
+_EQUALS = Side("=", Symbol("blank", " ", r"\,"))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Problem(Shown):
+    """It prints as its sheet. `opening` writes the working that comes before any one question."""
+
+    title: str
+    statement: Sequence[Block]
+    questions: Sequence[Question]
+    exercise: Exercise
+    opening: Callable[[], Board]
+    paper: Sequence[Block] = ()  # Graph paper, for a printed sheet.
+
+    def sheet(self) -> Document:
+        """The statement and the questions, with blanks for the answers."""
+        return Document([Heading(self.title), *self.asked()])
+
+    def key(self) -> Document:
+        """The answers, and then the working."""
+        return Document([Heading(f"{self.title}: the key"), *self.answered()])
+
+    def summary(self) -> Document:
+        """The sheet."""
+        return self.sheet()
+
+    def asked(self) -> list[Block]:
+        """The sheet, without a heading."""
+        parts = [
+            Sentence((letter, " ", one.prompt, _blank(one))) for letter, one in self._lettered()
+        ]
+        return [*self.statement, *parts, *self.paper]
+
+    def answered(self) -> list[Block]:
+        """The key, without a heading."""
+        answers = [Sentence((letter, " ", _answer(one))) for letter, one in self._lettered()]
+        board = self.opening()
+        for letter, question in self._lettered():
+            board.section((letter, " ", question.prompt))  # It shows only if something follows.
+            if question.work:
+                question.work(board)
+            elif question.reason:
+                board.say(question.reason)
+        working = [
+            Heading(block.text, 3) if isinstance(block, Heading) else block
+            for block in board.blocks
+        ]
+        return [*self.statement, Heading("Answers", 3), *answers, *working]
+
+    def mark(self, answers: Mapping[str, Any]) -> Marking:
+        """Mark answers to the named questions. Blank ones are passed over."""
+        filled, asked = filled_in(answers), {one.name: one for one in self.questions if one.name}
+        for name in filled:
+            require_choice("The question", name, asked)
+        names = [name for name in asked if name in filled]
+        numbers = {name: filled[name] for name in names if not asked[name].choices}
+        marked = dict(zip(numbers, verdicts(self.exercise, numbers), strict=True))
+        for name in (name for name in names if name not in numbers):
+            marked[name] = _chosen(asked[name], filled[name], marked)
+        return Marking([marked[name] for name in names])
+
+    def _lettered(self) -> list[tuple[str, Question]]:
+        return list(zip(letters(self.questions), self.questions, strict=True))
+
+
+def _blank(question: Question) -> Text:
+    if question.symbol:
+        return "\u2003", Statement((question.symbol, _EQUALS)), _BLANK
+    return ("\u2003", _BLANK) * bool(question.choices)
+
+
+def _answer(question: Question) -> Text:
+    if question.symbol:
+        return Statement((question.symbol, _EQUALS)), question.answer
+    if question.choices:
+        return plain_text(question.answer).capitalize(), "."
+    return question.answer
+
+
+def _chosen(question: Question, given: Any, earlier: Mapping[str, Marked]) -> Marked:
+    """The verdict on an answer in words."""
+    choice, right = " ".join(str(given).lower().split()), plain_text(question.answer)
+    if choice not in question.choices:
+        raise BivarError(
+            f"The answer for {question.name} is {quoted(given)}. "
+            f"Choose one of: {', '.join(question.choices)}."
+        )
+    follows = False
+    if question.basis and choice != right:
+        name, choice_for = question.basis
+        value = Typed.of(earlier[name].given, name, name).value if name in earlier else None
+        follows = value is not None and not earlier[name].correct and choice == choice_for(value)
+    excuse = f"It follows correctly from your wrong {name}. " if follows else ""
+    text = RIGHT if choice == right else (excuse, question.reason)
+    return Marked(
+        question.name, choice, right, choice == right, plain_text(text), (), follows,
+        plain_text(question.prompt), right, text,
+    )  # fmt: skip
