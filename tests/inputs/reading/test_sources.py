@@ -184,7 +184,7 @@ REFUSED = {
     "Unpack it if it is an archive": lambda: zipped("data.csv", TEXT),
     "as Parquet": lambda: b"PAR1" + bytes(50),
     "Line 2 is longer than the limit": lambda: b"x,y\n" + b"1" * 1_100_000,
-    "Line 3 is longer than the limit": lambda: b"x,y\n1,2\n" + b"1" * 3_000_000,
+    "Line 3 is longer than the limit": lambda: b"x,y\n1,2\n" + b"1" * 30_000_000,
     "more than 16,384 columns": lambda: b"1," * 20_000,
     "limit of 10,000,000 cells": far_flung,
     "spans 1,000,004 rows and 90 columns": repeated_in_ods,

@@ -81,7 +81,8 @@ class Source:
         waiting: deque[tuple[bytes, float, bool]] = deque()
         rest = b""
         for block, share in self._blocks():
-            end = block.rfind(b"\n") + 1 or len(block)
+            # A line that is too long is not held back, so that it is refused at once.
+            end = block.rfind(b"\n", -LONGEST_LINE) + 1 or len(block)
             piece = b"".join([rest, memoryview(block)[:end]])
             whole = _outside_quotes(piece, len(piece))
             rest = piece[whole:] + block[end:]
