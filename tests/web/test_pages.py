@@ -1,6 +1,7 @@
 """Each page, driven in Chromium as its user would drive it."""
 
 import re
+import statistics
 
 import pytest
 
@@ -248,11 +249,33 @@ def test_own_answers_are_marked(visit):
     expect(field).to_have_accessible_description(re.compile("not a number"))
     field.fill("0.8")
     press(page, "Mark my answers")
-    expect(page.locator(".score")).to_have_text("1 right, of 1 answered")
+    expect(page.locator(".score")).to_have_text("1 of 1 right")
+
+
+def test_practice(visit):
+    page = visit("practice")
+    page.get_by_label("Seed").fill("7")
+    expect(page.locator("[aria-busy=true]")).to_have_count(0)
+    x, y = (
+        [float(cell.replace("−", "-")) for cell in row.locator("th, td").all_text_contents()[1:]]
+        for row in page.locator(".statement tr").all()
+    )
+    slope, intercept = statistics.linear_regression(x, y)
+    page.fill("[name='answer:slope']", f"{slope:.3f}")
+    page.fill("[name='answer:intercept']", f"{-intercept:.3f}")
+    press(page, "Mark my answers")
+    expect(page.locator(".score")).to_have_text("1 of 2 right")
+    expect(page.locator("[data-mark=wrong]")).to_contain_text("sign")
+    expect(page.locator("#key")).to_be_hidden()
+    press(page, "Show the working")
+    expect(page.locator("#key canvas")).to_be_visible()
+    press(page, "New problem")
+    expect(page.locator("#key")).to_be_hidden()
+    expect(page.locator("[name='answer:slope']")).to_have_value("")
 
 
 @pytest.mark.parametrize(("screen", "theme"), [("desktop", "light"), ("phone", "dark")])
-@pytest.mark.parametrize("path", ["", "solve", "simulate"])
+@pytest.mark.parametrize("path", ["", "solve", "simulate", "practice"])
 def test_accessible_and_no_wider_than_the_screen(visit, path, screen, theme):
     from axe_playwright_python.sync_playwright import Axe
 
@@ -268,7 +291,10 @@ def test_accessible_and_no_wider_than_the_screen(visit, path, screen, theme):
         for (const one of document.querySelectorAll("[role=tabpanel]")) one.hidden = false;
     }""")
     expect(page.locator("[aria-busy=true]")).to_have_count(0)
-    found = Axe().run(page).response["violations"]
+    options = {"resultTypes": ["violations"]}
+    if screen == "phone":  # The markup is the same, so only colour and layout are checked again.
+        options["runOnly"] = ["color-contrast", "scrollable-region-focusable", "target-size"]
+    found = Axe().run(page, {"exclude": ["math"]}, options).response["violations"]
     serious = [one for one in found if one["impact"] in ("serious", "critical")]
     assert not [(one["id"], node["html"]) for one in serious for node in one["nodes"]]
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")

@@ -4,7 +4,7 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 import bivar
-from bivar.web import analyse, limits, pages, simulate, solve
+from bivar.web import analyse, limits, pages, practice, simulate, solve
 from bivar.web.errors import Refusal, handle_errors
 from bivar.web.guard import Guard
 
@@ -25,7 +25,7 @@ def application(host: str = "127.0.0.1") -> FastAPI:
             422: {"model": Refusal, "description": "The input cannot be used."},
         },
     )
-    for part in (pages, analyse, solve, simulate):
+    for part in (pages, analyse, solve, simulate, practice):
         app.include_router(part.router)
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
     handle_errors(app)

@@ -7,6 +7,7 @@ from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 import bivar
+from bivar.api.practice import KINDS
 from bivar.api.solve import GIVENS
 from bivar.show.renderers.html import stylesheet
 from bivar.web import limits
@@ -22,6 +23,7 @@ _templates.globals |= {
     "pages": PAGES,
     "limits": limits,
     "titles": GIVENS,
+    "kinds": KINDS,
     "version": bivar.__version__,
 }
 

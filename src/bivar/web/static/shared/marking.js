@@ -36,7 +36,7 @@ export function wireMarking(form, path, problem) {
       one(".verdict", row).innerHTML = html;
     }
     const right = marks.filter(({ correct }) => correct).length;
-    score.textContent = `${right} right, of ${marks.length} answered`;
+    score.textContent = `${right} of ${marks.length} right`;
   });
 
   form.addEventListener("submit", (event) => {
