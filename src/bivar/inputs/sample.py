@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bivar.inputs.column import Column
+from bivar.inputs.joining import joined
 from bivar.inputs.pairs import Pairs
 
 MOST_ROWS = 200_000
@@ -28,7 +28,7 @@ class Sample:
     def pairs(self) -> Pairs:
         """The rows kept, in their order."""
         parts = [part for part in self._parts if len(part)] or self._parts[:1]
-        x, y, *weights = map(_joined, zip(*(part.columns for part in parts), strict=True))
+        x, y, *weights = map(joined, zip(*(part.columns for part in parts), strict=True))
         numbers = np.concatenate([np.asarray(part.numbers, np.int64) for part in parts])
         return replace(
             parts[0], x=x, y=y, weights=weights[0] if weights else None, row_numbers=numbers
@@ -38,11 +38,3 @@ class Sample:
         count = self._random.binomial(len(pairs), share)
         chosen = self._random.choice(len(pairs), count, replace=False, shuffle=False)
         return pairs.take(np.sort(chosen)).complete()
-
-
-def _joined(columns: tuple[Column, ...]) -> Column:
-    first = replace(columns[0], missing=None)
-    if len({(column.unit, column.values[:0].dtype) for column in columns}) == 1:
-        return replace(first, values=np.concatenate([column.values[:] for column in columns]))
-    floats = np.concatenate([column.floats() for column in columns])
-    return Column(first.name, floats, clock=first.clock, notes=first.notes)

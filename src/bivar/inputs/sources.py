@@ -36,9 +36,9 @@ class DictTable(Table):
         return replace(column_of(self._columns[name], name), name=name)
 
     def labels(self, name: str) -> "nw.Series[Any]":
-        from bivar.inputs.frames import native_series
+        from bivar.inputs.keys import label_series
 
-        return native_series(self._columns[name]).alias(name)
+        return label_series(self._columns[name]).alias(name)
 
     def _is_numeric(self, name: str) -> bool:
         try:

@@ -13,10 +13,10 @@ import polars as pl
 
 from bivar.core.arithmetic import Array
 from bivar.inputs.column import Column
+from bivar.inputs.joining import joined
 from bivar.inputs.reading.cells.columns import ColumnReader, Place, Style, with_sentinel_note
 from bivar.inputs.reading.cells.numbers import OTHER_MARK, NumberStyle
 from bivar.inputs.reading.cells.times import TimeStyle
-from bivar.inputs.reading.parts import joined
 
 _CLOCK = r" (?:[01]\d|2[0-3]):[0-5]\d"
 _TIMES_OF_DAY = {"": "", _CLOCK: " %H:%M", _CLOCK + r":[0-5]\d(?:\.\d{1,6})?": " %H:%M:%S%.f"}
