@@ -152,6 +152,8 @@ def test_downloads(client):
     residuals = pl.read_csv(download("residuals.csv"))
     assert 4 not in residuals["row"]
     assert residuals["residual"].sum() == pytest.approx(0, abs=1e-12)
+    timed = {"data": {"xs": "1 2 3", "ys": "1:30:00 2:00:00 2:45:00"}}
+    assert "PT1H30M" in client.post("/api/download/residuals.csv", json=timed).text
 
 
 @pytest.mark.parametrize("edited", [False, True])

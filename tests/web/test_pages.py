@@ -207,7 +207,8 @@ def test_dragging_by_mouse_keyboard_and_touch(visit):
     expect(headline(page)).to_have_text("Your line: y = 5.60 + 0.00x")
     drag((9, 5.6), (9, 1))
     expect(headline(page)).to_contain_text("− 0.5")
-    page.get_by_label("Reveal the least-squares line").check()
+    page.get_by_label("The best").check()
+    expect(page.get_by_label("Reveal the least-squares line")).to_be_checked()
     expect(page.get_by_text("above the least")).to_be_visible()
 
 

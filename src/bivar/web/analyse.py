@@ -85,6 +85,9 @@ def download(name: FileName, question: Question) -> Response:
         report = question.fit.report(series=question.series or None, **question.working)
         content = report.render(FORMAT_OF[f".{extension}"])
     else:
-        content = question.fit.residuals().fill_nan(None).write_csv()
+        import polars.selectors as cs
+
+        table = question.fit.residuals().with_columns(cs.duration().dt.to_string("iso"))
+        content = table.fill_nan(None).write_csv()
     attached = {"Content-Disposition": f'attachment; filename="bivar-{name}"'}
     return Response(content, media_type="application/octet-stream", headers=attached)

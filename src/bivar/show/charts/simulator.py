@@ -17,6 +17,7 @@ from bivar.show.charts.canvas import (
     DOTTED,
     GREEN,
     GREY,
+    INK,
     ORANGE,
     PURPLE,
     VERMILION,
@@ -34,7 +35,7 @@ HANDLES = (1, 9)  # The x of the two handles by which a student's line is moved.
 _RUN = (5, 8)
 _BINS = 41
 _MOST_INTERVALS = 100
-_GROUP_STYLES = ((ORANGE, "circle"), (PURPLE, "square"), (VERMILION, "triangle-up"))
+_GROUP_STYLES = ((ORANGE, "circle"), (PURPLE, "square"), (INK, "triangle-up"))
 
 
 def sample(
@@ -91,7 +92,7 @@ def board(
 
 def scissors(points: tuple[Array, Array], y_on_x: float, x_on_y: float) -> Chart:
     """z-scores with both regression lines, given their slopes."""
-    canvas, ends = _z_canvas(), np.array([-4.0, 4.0])
+    canvas, ends = _z_canvas(), np.array([-8.0, 8.0])
     up = ends * (-1 if y_on_x < 0 else 1)
     # Along one line and back along the other, which encloses the angle between them.
     blades = [*ends, *(x_on_y * up[::-1])], [*(y_on_x * ends), *up[::-1]]
@@ -167,10 +168,10 @@ def _triangle(canvas: Canvas, line: Line) -> None:
     canvas.band(_RUN, start, [start, end], tint(BLUE, 0.14), "Rise over run")
     canvas.segments(BLUE, x=_RUN, x2=right, y=start, y2=[start, end])
     rise = plain_text(("rise ", Number(end - start, 2, "places"))).replace("-", "−")
-    below = 1 if end >= start else -1
+    aside = (canvas.y.high - canvas.y.low) / 30 * (-1 if end >= start else 1)  # Off the line.
     labels = (
-        (f"run {right - left}", (left + right) / 2, start, {"dy": 12 * below}),
-        (rise, right, (start + end) / 2, {"dx": 6, "align": "left"}),
+        (f"run {right - left}", (left + right) / 2, start + aside, {"align": "center"}),
+        (rise, right + 0.08, (start + end) / 2 + aside, {"align": "left"}),
     )
     for text, x, y, place in labels:
         mark = {"type": "text", "fontSize": 13, "fontWeight": "bold", "clip": False} | place

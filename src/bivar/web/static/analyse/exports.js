@@ -15,7 +15,9 @@ export function wireExports(root, question, fragment) {
   function link() {
     const url = location.origin + location.pathname + fragment();
     if (url.length <= LONGEST_LINK && url.includes("#")) return url;
-    throw new Refusal({ error: "These data are too many for a link. Share their file, or the report." });
+    throw new Refusal({
+      error: "These data are too many for a link. Share their file, or the report.",
+    });
   }
 
   onAction(root, {
@@ -33,7 +35,9 @@ export function wireExports(root, question, fragment) {
 
   const openers = all(".menu > button", root);
   const expand = (chosen) => openers.forEach((opener) => (opener.ariaExpanded = opener === chosen));
-  addEventListener("click", ({ target }) => expand(target.closest(".menu > [aria-expanded=false]")));
+  addEventListener("click", ({ target }) =>
+    expand(target.closest(".menu > [aria-expanded=false]")),
+  );
   addEventListener("keydown", ({ key, target }) => {
     if (key !== "Escape") return;
     target.closest(".menu")?.firstElementChild.focus();
@@ -51,6 +55,7 @@ async function copy(text) {
     holder.select();
     const copied = document.execCommand("copy");
     holder.remove();
-    if (!copied) throw new Refusal({ error: "The browser did not allow copying. Allow it, and try again." });
+    if (!copied)
+      throw new Refusal({ error: "The browser did not allow copying. Allow it, and try again." });
   }
 }

@@ -6,7 +6,9 @@ import { columnsInUse, labelOf, numberOf, removeRow, setCell, sheet, toggleRow }
 const ROW_HEIGHT = 32;
 const [SHOWN, SPARE, FEWEST] = [11, 8, 6]; // Rows: at most in the window, beyond each edge, in all.
 const MOST_ROWS = Number(one(".workspace").dataset.mostRows);
-const [grid, head, pane, body] = [".grid", ".grid-head", ".grid-window", ".grid-rows"].map((name) => one(name));
+const [grid, head, pane, body] = [".grid", ".grid-head", ".grid-window", ".grid-rows"].map((name) =>
+  one(name),
+);
 
 const drawn = new Map(); // Position to row.
 let columns = [];
@@ -56,7 +58,9 @@ function newRow(position) {
     "div",
     { class: "grid-row", "data-position": position },
     element("label", {}, element("input", { type: "checkbox" }), element("span")),
-    ...columns.map((at) => element("input", { "data-column": at, autocomplete: "off", spellcheck: "false" })),
+    ...columns.map((at) =>
+      element("input", { "data-column": at, autocomplete: "off", spellcheck: "false" }),
+    ),
     element("button", { type: "button", class: "delete", tabindex: "-1" }, "×"),
   );
   row.style.top = `${position * ROW_HEIGHT}px`;
@@ -67,7 +71,11 @@ function fillRow(row, position) {
   const [number, isNew] = [numberOf(position), position >= sheet.count];
   const [use, remove] = [one("[type=checkbox]", row), one(".delete", row)];
   const isOut = sheet.leftOut.includes(number);
-  Object.assign(use, { checked: !isOut && !isNew, disabled: isNew, ariaLabel: `Use row ${number}` });
+  Object.assign(use, {
+    checked: !isOut && !isNew,
+    disabled: isNew,
+    ariaLabel: `Use row ${number}`,
+  });
   Object.assign(remove, { disabled: isNew, ariaLabel: `Delete row ${number}` });
   one("span", row).textContent = number;
   row.classList.toggle("left-out", isOut);
@@ -85,7 +93,8 @@ export function markFault(refusal) {
   const before = fault;
   fault = refusal?.column ? refusal : null;
   if (!sheet.cells || (!fault && !before)) return;
-  if (fault && !pane.contains(document.activeElement)) pane.scrollTop = (fault.position - 3) * ROW_HEIGHT;
+  if (fault && !pane.contains(document.activeElement))
+    pane.scrollTop = (fault.position - 3) * ROW_HEIGHT;
   drawRows();
 }
 
@@ -100,7 +109,10 @@ export function focusCell(position, column) {
 }
 
 export function wireGrid(changed) {
-  const placeOf = (target) => [Number(target.closest(".grid-row").dataset.position), target.dataset.column];
+  const placeOf = (target) => [
+    Number(target.closest(".grid-row").dataset.position),
+    target.dataset.column,
+  ];
 
   pane.addEventListener("scroll", () => sheet.cells && drawRows());
   body.addEventListener("input", (event) => {
@@ -132,12 +144,16 @@ export function wireGrid(changed) {
   // One pasted column fills downwards. A whole table is left to the page, which has it read.
   body.addEventListener("paste", (event) => {
     const [position, column] = placeOf(event.target);
-    const lines = event.clipboardData.getData("text").trimEnd().split(/\r\n|[\r\n]/);
+    const lines = event.clipboardData
+      .getData("text")
+      .trimEnd()
+      .split(/\r\n|[\r\n]/);
     const isOneValue = (line) => /^\s*[^\s,;]*(,\d+)?\s*$/.test(line) && !line.includes("\t");
     if (!column || lines.length < 2 || !lines.every(isOneValue)) return;
     if (lines.some((line) => line.includes(",")) && !sheet.count) return; // 1,5 may be a pair.
     event.preventDefault();
-    if (position + lines.length > MOST_ROWS) return toast(`The table holds ${MOST_ROWS} rows. Open a file instead.`);
+    if (position + lines.length > MOST_ROWS)
+      return toast(`The table holds ${MOST_ROWS} rows. Open a file instead.`);
     if (!position && /^[^\d.+−-]/.test(lines[0])) sheet.labels[column] = lines.shift();
     lines.forEach((line, at) => setCell(column, position + at, line.trim()));
     changed();

@@ -16,10 +16,19 @@ const PAUSE_MS = 200;
 const page = one(".workspace");
 const result = one("#result");
 
-const settings = () => Object.assign({}, ...all("#result, #settings, [data-settings]").map(valuesOf));
+const settings = () =>
+  Object.assign({}, ...all("#result, #settings, [data-settings]").map(valuesOf));
 const question = () => ({ ...settings(), ...asQuestion(reading()) });
 const defaults = settings();
-const blanks = { predict: "", null_slope: "", form: "", method: "", decimal: "", day_first: "", missing: "" };
+const blanks = {
+  predict: "",
+  null_slope: "",
+  form: "",
+  method: "",
+  decimal: "",
+  day_first: "",
+  missing: "",
+};
 
 let pause;
 let fitted = false;
@@ -87,7 +96,9 @@ function changed() {
 function fragment() {
   const { sheet: _, header, ...cellReading } = reading();
   const changes = Object.entries(settings()).filter(([name, value]) => value !== defaults[name]);
-  return sheet.cells ? toFragment({ ...asLink(), ...Object.fromEntries(changes), ...cellReading }) : "";
+  return sheet.cells
+    ? toFragment({ ...asLink(), ...Object.fromEntries(changes), ...cellReading })
+    : "";
 }
 
 /** Opens the link that the address holds, if it holds one. */

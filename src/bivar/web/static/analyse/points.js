@@ -14,7 +14,11 @@ export function wirePoints(changed) {
     current = at;
     ring.hidden = !at;
     plot.classList.toggle("pointing", Boolean(at));
-    if (at) ring.style.translate = chart.toPixels(at.x, at.y).map((value) => `${value}px`).join(" ");
+    if (at)
+      ring.style.translate = chart
+        .toPixels(at.x, at.y)
+        .map((value) => `${value}px`)
+        .join(" ");
     const text = at ? describe(at.row) : points.length ? "Click a point to leave it out." : "";
     if (hint.textContent !== text) hint.textContent = text;
   }
@@ -38,12 +42,17 @@ export function wirePoints(changed) {
 
   plot.addEventListener("drawn", ({ target }) => {
     chart = target;
-    points = Object.values(chart.spec.datasets).flat().filter((datum) => "row" in datum);
+    points = Object.values(chart.spec.datasets)
+      .flat()
+      .filter((datum) => "row" in datum);
     if (ring.parentElement !== chart.frame) chart.frame.append(ring);
     plot.tabIndex = points.length ? 0 : -1;
     point(current && points.find(({ row }) => row === current.row));
   });
-  Object.assign(plot, { role: "application", ariaLabel: "Plot. The arrow keys pick a point; Enter leaves it out or puts it back." });
+  Object.assign(plot, {
+    role: "application",
+    ariaLabel: "Plot. The arrow keys pick a point; Enter leaves it out or puts it back.",
+  });
   plot.addEventListener("pointermove", (event) => chart && point(nearest(event)));
   for (const type of ["pointerleave", "blur"]) plot.addEventListener(type, () => point(null));
   plot.addEventListener("click", (event) => {
@@ -62,6 +71,9 @@ export function wirePoints(changed) {
 
 function describe(row) {
   const position = sheet.rows?.indexOf(row) ?? -1;
-  const values = position < 0 ? "" : ` (${["x", "y"].map((role) => sheet.cells[sheet.roles[role]][position]).join(", ")})`;
+  const values =
+    position < 0
+      ? ""
+      : ` (${["x", "y"].map((role) => sheet.cells[sheet.roles[role]][position]).join(", ")})`;
   return `Row ${row}${values}: ${sheet.leftOut.includes(row) ? "put it back" : "leave it out"}`;
 }

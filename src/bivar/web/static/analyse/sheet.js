@@ -21,8 +21,18 @@ const counting = (count, first = 1) => Array.from({ length: count }, (_, at) => 
 /** Takes a table from the server. Only a file's rows keep the numbers that they have there. */
 export function load({ names, cells, rows, row_word, count, notes, ...chosen }, source) {
   const isFile = Boolean(source?.file) || !cells;
-  const roles = ROLES.map((role) => [role, names.indexOf(chosen[role])]).filter(([, at]) => at >= 0);
-  Object.assign(sheet, { names, labels: [...names], cells, count, source, leftOut: [], example: "" });
+  const roles = ROLES.map((role) => [role, names.indexOf(chosen[role])]).filter(
+    ([, at]) => at >= 0,
+  );
+  Object.assign(sheet, {
+    names,
+    labels: [...names],
+    cells,
+    count,
+    source,
+    leftOut: [],
+    example: "",
+  });
   sheet.roles = Object.fromEntries(roles);
   sheet.rows = isFile ? rows : counting(count);
   sheet.rowWord = isFile ? row_word : "row";
@@ -37,10 +47,12 @@ export function loadColumns(names, cells, chosen = {}) {
 }
 
 export const labelOf = (column) => sheet.labels[column].trim() || sheet.names[column];
-export const numberOf = (position) => sheet.rows[position] ?? (sheet.rows.at(-1) ?? 0) + position - sheet.count + 1;
+export const numberOf = (position) =>
+  sheet.rows[position] ?? (sheet.rows.at(-1) ?? 0) + position - sheet.count + 1;
 
 /** The columns that have a role, each once, with x and y first. */
-export const columnsInUse = () => [...new Set(ROLES.map((role) => sheet.roles[role]))].filter((at) => at >= 0);
+export const columnsInUse = () =>
+  [...new Set(ROLES.map((role) => sheet.roles[role]))].filter((at) => at >= 0);
 
 export function setCell(column, position, text) {
   while (sheet.count <= position) {
@@ -68,7 +80,8 @@ function edited() {
 
 export function toggleRow(number) {
   const others = sheet.leftOut.filter((other) => other !== number);
-  sheet.leftOut = others.length < sheet.leftOut.length ? others : [...others, number].sort((a, b) => a - b);
+  sheet.leftOut =
+    others.length < sheet.leftOut.length ? others : [...others, number].sort((a, b) => a - b);
 }
 
 /** The sheet's part of a request. Only the columns in use are sent. */
@@ -103,6 +116,10 @@ export function loadLink(link) {
     const name = link.names?.[at] || role;
     names.push(names.includes(name) ? `${name} (${role})` : name);
   }
-  loadColumns(names, used.map((role) => link[role]), Object.fromEntries(used.map((role, at) => [role, names[at]])));
+  loadColumns(
+    names,
+    used.map((role) => link[role]),
+    Object.fromEntries(used.map((role, at) => [role, names[at]])),
+  );
   sheet.leftOut = sheet.rows.filter((number) => link.leave_out?.includes(String(number)));
 }

@@ -117,7 +117,8 @@ export function wireSources(changed) {
       update();
     } else if (dataset.role) {
       const other = { x: "y", y: "x" }[dataset.role];
-      if (other && sheet.roles[other] === Number(value)) sheet.roles[other] = sheet.roles[dataset.role];
+      if (other && sheet.roles[other] === Number(value))
+        sheet.roles[other] = sheet.roles[dataset.role];
       sheet.roles[dataset.role] = Number(value);
       if (dataset.role === "x") field("predict").value = "";
       replace(() => {});
@@ -148,7 +149,8 @@ export function wireSources(changed) {
 /** After a table is read again with other options, its columns keep their roles if they can. */
 function keepRoles({ names, example, about }) {
   return ({ labels, roles }) => {
-    if (String(names) === String(sheet.names)) Object.assign(sheet, { labels, roles, example }, example && { about });
+    if (String(names) === String(sheet.names))
+      Object.assign(sheet, { labels, roles, example }, example && { about });
   };
 }
 
@@ -163,8 +165,13 @@ function drawControls() {
   for (const select of all("[data-role]")) {
     const { role } = select.dataset;
     const none = role === "x" || role === "y" ? [] : [element("option", { value: -1 }, "None")];
-    const options = [...none, ...sheet.names.map((_, at) => element("option", { value: at }, labelOf(at)))];
-    const isSame = options.length === select.length && options.every((option, at) => option.isEqualNode(select[at]));
+    const options = [
+      ...none,
+      ...sheet.names.map((_, at) => element("option", { value: at }, labelOf(at))),
+    ];
+    const isSame =
+      options.length === select.length &&
+      options.every((option, at) => option.isEqualNode(select[at]));
     if (!isSame) select.replaceChildren(...options);
     select.value = sheet.roles[role] ?? -1;
   }
@@ -176,7 +183,8 @@ function drawControls() {
   const size = `${sheet.count.toLocaleString("en")} row${sheet.count === 1 ? "" : "s"}`;
   const origin = sheet.source?.file_name ? ` from ${sheet.source.file_name}` : "";
   one("#about").textContent = `${size}${origin}. ${sheet.about}`;
-  field("predict").previousElementSibling.textContent = `Predict ${labelOf(sheet.roles.y)} at ${labelOf(sheet.roles.x)} =`;
+  field("predict").previousElementSibling.textContent =
+    `Predict ${labelOf(sheet.roles.y)} at ${labelOf(sheet.roles.x)} =`;
   picker.value = sheet.example;
   drawGrid();
 }
@@ -185,10 +193,13 @@ function fileSource(file) {
   return new Promise((resolve, reject) => {
     const refuse = (error) => reject(new Refusal({ error, field: "data" }));
     if (file.size > MOST_BYTES) {
-      return refuse(`The app takes files of up to ${MOST_BYTES / 2 ** 20} MB. For a larger one, use the command: bivar fit FILE`);
+      return refuse(
+        `The app takes files of up to ${MOST_BYTES / 2 ** 20} MB. For a larger one, use the command: bivar fit FILE`,
+      );
     }
     const reader = new FileReader();
-    reader.onload = () => resolve({ file: reader.result.split("base64,")[1] ?? "", file_name: file.name });
+    reader.onload = () =>
+      resolve({ file: reader.result.split("base64,")[1] ?? "", file_name: file.name });
     reader.onerror = () => refuse(`Cannot read ${file.name}. Choose a file, and not a folder.`);
     reader.readAsDataURL(file);
   });

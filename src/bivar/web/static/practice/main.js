@@ -6,7 +6,9 @@ import { latest, post } from "../shared/requests.js";
 import { wireSeed } from "../shared/seed.js";
 import { show } from "../shared/view.js";
 
-const [page, form, answers, key] = [".workspace", "#choice", ".marking", "#key"].map((name) => one(name));
+const [page, form, answers, key] = [".workspace", "#choice", ".marking", "#key"].map((name) =>
+  one(name),
+);
 const kept = remember("practice", () => valuesOf(page));
 let posed; // The kind and seed of the problem that is on the page.
 

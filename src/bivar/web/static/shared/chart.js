@@ -5,8 +5,13 @@ import { clamp, element } from "./dom.js";
 
 // The library's colours, and what stands for each on a dark page.
 const DARK = {
-  "#1b2430": "#e4eaf2", "#0072b2": "#4fb0f5", "#d55e00": "#ff8f4d", "#009e73": "#35cfa0",
-  "#56b4e9": "#b5a4ff", "#7b8794": "#93a1b1", "#ffffff": "#161d27",
+  "#1b2430": "#e4eaf2",
+  "#0072b2": "#4fb0f5",
+  "#d55e00": "#ff8f4d",
+  "#009e73": "#35cfa0",
+  "#56b4e9": "#b5a4ff",
+  "#7b8794": "#93a1b1",
+  "#ffffff": "#161d27",
 };
 const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)).join();
 const TO_DARK = Object.entries(DARK).flatMap(([light, dark]) => [
@@ -19,6 +24,8 @@ const SYMBOLS = {
   diamond: "M0,-1.1L1.1,0L0,1.1L-1.1,0z",
   "triangle-up": "M0,-1L1.1,.9H-1.1z",
 };
+const PROJECTOR = matchMedia("(width >= 1800px)"); // As in base.css.
+const zoom = () => (PROJECTOR.matches ? 1.3 : 1);
 const SVG = "http://www.w3.org/2000/svg";
 
 export class Chart extends HTMLElement {
@@ -80,10 +87,14 @@ export class Chart extends HTMLElement {
     if (!this.#room) return; // Hidden: the observer calls again when it is shown.
     const spec = JSON.parse(themed(JSON.stringify(rest)));
     const { domains, key } = takeApart(spec);
+    enlarge(spec);
     const { width, height, padding } = this.#size(spec, domains);
     this.#canvas.ariaLabel = description;
     this.#title.replaceChildren(
-      ...[["b", title?.text], ["span", title?.subtitle]]
+      ...[
+        ["b", title?.text],
+        ["span", title?.subtitle],
+      ]
         .filter(([, text]) => text)
         .map(([tag, text]) => element(tag, {}, withMinusSigns(text))),
     );
@@ -104,7 +115,10 @@ export class Chart extends HTMLElement {
 
   async #compile(spec, datasets, domains) {
     spec.datasets = Object.fromEntries(Object.keys(datasets).map((name) => [name, []]));
-    spec.params = Object.entries(domains).map(([name, { ends }]) => ({ name: `${name}Ends`, value: ends }));
+    spec.params = Object.entries(domains).map(([name, { ends }]) => ({
+      name: `${name}Ends`,
+      value: ends,
+    }));
     spec.autosize = { type: "none", contains: "content" };
     spec.config.background = "transparent";
     spec.config.mark = { ...spec.config.mark, invalid: null }; // The library sends none to filter out.
@@ -112,7 +126,12 @@ export class Chart extends HTMLElement {
     // Drawn aside and swapped in, so that the page never jumps. `ast` avoids eval.
     const host = element("div");
     const options = { actions: false, defaultStyle: false, tooltip: false, hover: false };
-    const { view } = await vegaEmbed(host, spec, { ...options, ast: true, renderer: "canvas", logLevel: 1 });
+    const { view } = await vegaEmbed(host, spec, {
+      ...options,
+      ast: true,
+      renderer: "canvas",
+      logLevel: 1,
+    });
     this.view?.finalize();
     this.view = view;
     this.#canvas.replaceChildren(host);
@@ -121,7 +140,13 @@ export class Chart extends HTMLElement {
   /** As wide as there is room for. Under `data-fit="ratio"` the shape is kept: squares stay square. */
   #size(spec, domains) {
     const hasScale = spec.layer.some((layer) => layer.encoding.fill?.legend);
-    const padding = { left: 34 + 7 * widestLabel(domains.y), right: hasScale ? 70 : 14, top: 10, bottom: 46 };
+    const padding = {
+      left: 34 + 7 * widestLabel(domains.y),
+      right: hasScale ? 70 : 14,
+      top: 10,
+      bottom: 46,
+    };
+    for (const side in padding) padding[side] = Math.round(padding[side] * zoom());
     const [ratio, isKept] = [spec.height / spec.width, this.closest("[data-fit=ratio]")];
     const tallest = Math.max(innerHeight * (isKept ? 0.6 : 0.48), 280);
     let width = Math.max(this.#room - padding.left - padding.right, 80);
@@ -145,7 +170,9 @@ function takeApart(spec) {
   const [domains, key] = [{}, []];
   if (spec.layer.at(-1).encoding.shape?.field === "key") {
     const { color, shape } = spec.layer.pop().encoding;
-    color.scale.domain.forEach((label, at) => key.push([label, color.scale.range[at], shape.scale.range[at]]));
+    color.scale.domain.forEach((label, at) =>
+      key.push([label, color.scale.range[at], shape.scale.range[at]]),
+    );
   }
   for (const { encoding } of spec.layer) {
     for (const name of ["x", "y"].filter((name) => encoding[name]?.scale)) {
@@ -156,6 +183,15 @@ function takeApart(spec) {
     }
   }
   return { domains, key };
+}
+
+/** On a projector, marks and labels grow with the page's text. */
+function enlarge({ config, layer }) {
+  for (const style of [config.axis, ...layer.map(({ mark }) => mark)]) {
+    for (const name of ["labelFontSize", "titleFontSize", "fontSize", "strokeWidth", "size"]) {
+      if (style[name]) style[name] *= zoom() ** (name === "size" ? 2 : 1); // A size is an area.
+    }
+  }
 }
 
 function widestLabel({ ends, type }) {

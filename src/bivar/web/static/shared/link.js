@@ -5,12 +5,20 @@ const LISTS = ["x", "y", "by", "weights", "names", "leave_out"];
 
 export function toFragment(values) {
   const encoded = (value) => [value].flat().map(encodeURIComponent).join(",");
-  return "#" + Object.entries(values).map(([key, value]) => `${key}=${encoded(value)}`).join("&");
+  return (
+    "#" +
+    Object.entries(values)
+      .map(([key, value]) => `${key}=${encoded(value)}`)
+      .join("&")
+  );
 }
 
 /** Throws a URIError if the fragment was cut or mangled. */
 export function fromFragment(fragment) {
-  const entries = fragment.slice(1).split("&").map((entry) => entry.split("="));
+  const entries = fragment
+    .slice(1)
+    .split("&")
+    .map((entry) => entry.split("="));
   const decoded = (key, value) =>
     LISTS.includes(key) ? value.split(",").map(decodeURIComponent) : decodeURIComponent(value);
   return Object.fromEntries(entries.map(([key, value = ""]) => [key, decoded(key, value)]));

@@ -5,10 +5,21 @@ import { latest, post, showRefusal } from "./requests.js";
 
 const PREFIX = "answer:"; // Keeps an answer's name apart from a given's.
 const USUAL = {
-  slope: "Slope", intercept: "Intercept", r: "Correlation r", r_squared: "R²",
-  mean_x: "Mean of x", mean_y: "Mean of y", sd_x: "SD of x", sd_y: "SD of y", sxx: "Sxx", sxy: "Sxy",
-  covariance: "Covariance", slope_x_on_y: "Slope of x on y", slope_se: "SE of the slope",
-  t: "t statistic", p_value: "p-value",
+  slope: "Slope",
+  intercept: "Intercept",
+  r: "Correlation r",
+  r_squared: "R²",
+  mean_x: "Mean of x",
+  mean_y: "Mean of y",
+  sd_x: "SD of x",
+  sd_y: "SD of y",
+  sxx: "Sxx",
+  sxy: "Sxy",
+  covariance: "Covariance",
+  slope_x_on_y: "Slope of x on y",
+  slope_se: "SE of the slope",
+  t: "t statistic",
+  p_value: "p-value",
 };
 
 /** `problem` gives the rest of the request that goes to `path`. */
@@ -26,7 +37,10 @@ export function wireMarking(form, path, problem) {
 
   const check = latest(form, async () => {
     const asked = version;
-    const typed = Object.entries(valuesOf(form)).map(([name, text]) => [name.slice(PREFIX.length), text]);
+    const typed = Object.entries(valuesOf(form)).map(([name, text]) => [
+      name.slice(PREFIX.length),
+      text,
+    ]);
     const marks = await post(path, { ...problem(), answers: Object.fromEntries(typed) });
     if (asked !== version) return; // They are marks for something that has changed since.
     unmark();
@@ -67,11 +81,27 @@ function row({ name, html, choices = [] }, at, typed) {
   const prompt = element(name ? "label" : "span", name ? { for: id } : {});
   prompt.innerHTML = html;
   if (!name) return element("li", {}, prompt, element("span", { class: "hint" }, "On paper"));
-  const attributes = { id, name: PREFIX + name, class: "box", autocomplete: "off", spellcheck: "false" };
-  const options = ["", ...choices].map((choice) => element("option", { value: choice }, choice || "Choose…"));
-  const field = choices.length ? element("select", attributes, ...options) : element("input", attributes);
+  const attributes = {
+    id,
+    name: PREFIX + name,
+    class: "box",
+    autocomplete: "off",
+    spellcheck: "false",
+  };
+  const options = ["", ...choices].map((choice) =>
+    element("option", { value: choice }, choice || "Choose…"),
+  );
+  const field = choices.length
+    ? element("select", attributes, ...options)
+    : element("input", attributes);
   field.value = typed[field.name] ?? "";
-  return element("li", {}, prompt, field, element("p", { class: "verdict", "aria-live": "polite" }));
+  return element(
+    "li",
+    {},
+    prompt,
+    field,
+    element("p", { class: "verdict", "aria-live": "polite" }),
+  );
 }
 
 /** The usual questions that a reply's `values` have an answer to, then one for each prediction. */

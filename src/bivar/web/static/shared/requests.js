@@ -14,12 +14,18 @@ export async function post(path, body) {
   const headers = { "Content-Type": "application/json" };
   const request = { method: "POST", headers, body: JSON.stringify(body) };
   const reply = await fetch(`/api/${path}`, request).catch(() => {
-    throw new Refusal({ error: "bivar is not answering. Run “bivar app” again; your input is safe." });
+    throw new Refusal({
+      error: "bivar is not answering. Run “bivar app” again; your input is safe.",
+    });
   });
   const name = reply.headers.get("Content-Disposition")?.match(/filename="(.+)"/)[1];
   if (name) return new File([await reply.blob()], name);
-  if (reply.status >= 500) throw new Refusal({ error: "bivar failed on this input: that is a bug." });
-  if (reply.status === 413) throw new Refusal({ error: "That is more than the app takes. Use the command: bivar fit FILE" });
+  if (reply.status >= 500)
+    throw new Refusal({ error: "bivar failed on this input: that is a bug." });
+  if (reply.status === 413)
+    throw new Refusal({
+      error: "That is more than the app takes. Use the command: bivar fit FILE",
+    });
   if (!reply.ok) throw new Refusal(await reply.json());
   return reply.json();
 }
@@ -77,11 +83,19 @@ export function showRefusal(root, refusal) {
   root.classList.toggle("refused", Boolean(refusal));
   if (!refusal) return;
 
-  const note = element("p", { class: "error", role: "alert", id: `error-${++notes}` }, refusal.message);
+  const note = element(
+    "p",
+    { class: "error", role: "alert", id: `error-${++notes}` },
+    refusal.message,
+  );
   shown.set(root, { note, field });
   // Unfold the option that the message offers as the way out, unless this is a slip in typing.
-  const option = !field?.contains(document.activeElement) && refusal.message.match(/--([a-z-]+)/)?.[1];
-  if (option) one(`[name="${option.replace("-", "_")}"]`, root)?.closest("details")?.setAttribute("open", "");
+  const option =
+    !field?.contains(document.activeElement) && refusal.message.match(/--([a-z-]+)/)?.[1];
+  if (option)
+    one(`[name="${option.replace("-", "_")}"]`, root)
+      ?.closest("details")
+      ?.setAttribute("open", "");
   if (!field) {
     (one("[data-result]", root) ?? one("[data-errors]", root) ?? root).prepend(note);
     return;

@@ -30,7 +30,9 @@ function fill(panel, parts) {
   return parts.map(({ html, chart }, at) => {
     let holder = panel.children[at];
     if (!holder || holder instanceof Chart !== Boolean(chart)) {
-      const made = chart ? element("bivar-chart", {}, element("p", { class: "hint" })) : element("div");
+      const made = chart
+        ? element("bivar-chart", {}, element("p", { class: "hint" }))
+        : element("div");
       holder ? holder.replaceWith(made) : panel.append(made);
       holder = made;
     }

@@ -3,7 +3,16 @@
 import { clamp, element, onAction, one, toast } from "../shared/dom.js";
 import { openLab } from "./lab.js";
 
-const START = [[1.4, 2.6], [2.5, 2.1], [3.3, 4.3], [4.6, 3.9], [5.6, 6.1], [6.8, 5.3], [7.7, 7.9], [8.5, 7.1]];
+const START = [
+  [1.4, 2.6],
+  [2.5, 2.1],
+  [3.3, 4.3],
+  [4.6, 3.9],
+  [5.6, 6.1],
+  [6.8, 5.3],
+  [7.7, 7.9],
+  [8.5, 7.1],
+];
 const SIZE = 10;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const onBoard = (value) => Math.round(clamp(value, 0, SIZE) * 100) / 100;
@@ -22,7 +31,11 @@ export function ownLine() {
     const { button, x, y, isRing } = handle;
     button.ariaLabel = isRing ? `Your line at x = ${x}: height ${y}` : `Point at ${x}, ${y}`;
     button.classList.toggle("chosen", handle === chosen);
-    if (chart) button.style.translate = chart.toPixels(x, y).map((value) => `${value}px`).join(" ");
+    if (chart)
+      button.style.translate = chart
+        .toPixels(x, y)
+        .map((value) => `${value}px`)
+        .join(" ");
   }
 
   function move(handle, [x, y]) {
@@ -60,7 +73,8 @@ export function ownLine() {
   }
 
   function add(at) {
-    if (points.length >= lab.root.dataset.most) return toast(`The board holds ${points.length} points.`);
+    if (points.length >= lab.root.dataset.most)
+      return toast(`The board holds ${points.length} points.`);
     points.push(handleAt(at.map(onBoard)));
     points.at(-1).button.focus({ preventScroll: true });
     lab.update();
@@ -76,7 +90,10 @@ export function ownLine() {
   function reset() {
     layer.replaceChildren();
     lab.form.reset();
-    rings = [[1, 4.2], [9, 5.6]].map((at) => handleAt(at, true));
+    rings = [
+      [1, 4.2],
+      [9, 5.6],
+    ].map((at) => handleAt(at, true));
     points = START.map((at) => handleAt(at));
     lab.update();
   }
@@ -90,12 +107,13 @@ export function ownLine() {
     const at = chart.toData(chart.pointer(event));
     if (event.target === layer && !isOff(at, 0)) add(at);
   });
-  lab.form.addEventListener("input", ({ target }) => {
+  const keepInStep = ({ target }) => {
     const { reveal, squares } = lab.fields;
     if (squares.value !== "least" || reveal.checked) return;
     if (target === reveal) squares.value = "own";
     else reveal.checked = true;
-  });
+  };
+  lab.form.addEventListener("input", keepInStep, { capture: true }); // Before the form is read.
   onAction(lab.form, {
     add: () => add([1 + 8 * Math.random(), 1 + 8 * Math.random()]),
     remove: () => remove(points.includes(chosen) ? chosen : points.at(-1)),

@@ -32,7 +32,8 @@ function sample() {
     for (const preset of lab.fields.preset) preset.checked = false;
   });
   onAction(table, {
-    analyse: () => location.assign("/" + toFragment({ x: lab.view.values.x, y: lab.view.values.y })),
+    analyse: () =>
+      location.assign("/" + toFragment({ x: lab.view.values.x, y: lab.view.values.y })),
   });
   return lab;
 }
@@ -83,4 +84,7 @@ const select = tabs(one("[role=tablist]"), (name) => {
   opened.add(name);
 });
 select(location.hash.slice(1));
-addEventListener("hashchange", () => location.hash.slice(1) in makers && select(location.hash.slice(1)));
+addEventListener(
+  "hashchange",
+  () => location.hash.slice(1) in makers && select(location.hash.slice(1)),
+);

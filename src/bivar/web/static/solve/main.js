@@ -9,8 +9,27 @@ const EXAMPLES = {
   sums: { n: 5, sum_x: 15, sum_y: 25, sum_xx: 55, sum_yy: 135, sum_xy: 83, predict: 4 },
   summaries: { mean_x: 65, mean_y: 67, sd_x: 2.5, sd_y: 3.5, r: 0.8, predict: 70 },
   lines: { line: "8x - 10y + 66 = 0\n40x - 18y = 214", var_x: 9 },
-  corrected: { n: 25, sum_x: 125, sum_y: 100, sum_xx: 650, sum_yy: 460, sum_xy: 508, replace: "6,14 = 8,12\n8,6 = 6,8" },
-  coded: { n: 10, origin_x: 30, scale_x: 5, origin_y: 100, scale_y: 10, sum_u: 5, sum_v: -2, sum_uu: 85, sum_vv: 60, sum_uv: 55 },
+  corrected: {
+    n: 25,
+    sum_x: 125,
+    sum_y: 100,
+    sum_xx: 650,
+    sum_yy: 460,
+    sum_xy: 508,
+    replace: "6,14 = 8,12\n8,6 = 6,8",
+  },
+  coded: {
+    n: 10,
+    origin_x: 30,
+    scale_x: 5,
+    origin_y: 100,
+    scale_y: 10,
+    sum_u: 5,
+    sum_v: -2,
+    sum_uu: 85,
+    sum_vv: 60,
+    sum_uv: 55,
+  },
 };
 
 const page = one(".workspace");
@@ -21,7 +40,10 @@ const entered = (fold) => Object.keys(valuesOf(fold)).length > 0;
 function problem() {
   const givens = Object.assign({}, ...all("[data-givens]").map(valuesOf));
   const { example, ...values } = { ...valuesOf(form), ...valuesOf(one("[aria-label=Notation]")) };
-  return { ...Object.fromEntries(Object.entries(values).filter(([name]) => !(name in givens))), givens };
+  return {
+    ...Object.fromEntries(Object.entries(values).filter(([name]) => !(name in givens))),
+    givens,
+  };
 }
 
 const marking = wireMarking(one(".marking"), "mark/givens", problem);
