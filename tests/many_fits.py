@@ -7,8 +7,7 @@ import pytest
 
 import bivar
 from bivar.core.formulas import QUANTITIES
-from bivar.engines.many import groups as group_engine
-from bivar.engines.many import integers, windows
+from bivar.engines.many import groups as group_engine, integers, windows
 
 
 @pytest.fixture(params=["integers", "kernels"])

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Sequence
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from bivar.core.arithmetic import Array
 from bivar.core.errors import BivarError, quoted, require_choice
 from bivar.core.inference import Inference
 from bivar.core.line import DIVISORS
-from bivar.engines.many.layout import STATUSES
+from bivar.engines.many.layout import OK, STATUSES
 from bivar.engines.many.results import STATISTICS, Request, Results
 
 if TYPE_CHECKING:
@@ -77,7 +79,12 @@ def _status(codes: Array, kind: "nw.Implementation") -> Any:
     """The words as categories, at a byte a row."""
     library = kind.to_native_namespace()
     if kind.is_polars():
-        return library.Series(codes).cat.to(library.Enum(STATUSES))
+        words = library.Enum(STATUSES)
+        if np.count_nonzero(codes) > len(codes) // 16:
+            return library.Series(codes).cat.to(words)
+        others = np.flatnonzero(codes != OK)  # Converting only these is several times faster.
+        status = library.repeat(STATUSES[OK], len(codes), dtype=words, eager=True)
+        return status.scatter(others, library.Series(codes[others]).cat.to(words))
     if kind.is_pyarrow():
         return library.DictionaryArray.from_arrays(codes.view("int8"), STATUSES)
     return library.Categorical.from_codes(codes.view("int8"), STATUSES)

@@ -36,6 +36,19 @@ def test_long_and_short_groups_that_need_integers(weights):
     assert_as_fits(*hard_pairs(900)["perfect but for rounding"], keys, weights)
 
 
+@pytest.mark.parametrize("name", HARD)
+def test_groups_whose_rows_are_neighbours(name):
+    keys = np.repeat([4, 0, 1, 4, 2, 3], [16, 700, 33, 3000, 15, 500])
+    assert_as_fits(*hard_pairs(len(keys))[name], keys)
+
+
+def test_infinity_among_neighbours_is_refused():
+    x, y = hard_pairs(5000)["plain"]
+    x[4003], y[4003] = np.nan, np.inf
+    with pytest.raises(bivar.BivarError, match="infinite at row 4004"):
+        fit_groups(x, y, by=np.arange(5000) // 1000)
+
+
 @pytest.mark.usefixtures("engine")
 def test_one_bad_group_does_not_stop_the_rest():
     table = fit_groups([1, 2, 3, 5, 5, 1], [2, 4, 7, 1, 2, 3], by=list("aaabbc"))
@@ -65,6 +78,7 @@ def test_neither_threads_nor_order_change_the_answer(count, monkeypatch):
     random = np.random.default_rng(3)
     x, y = 1.8e9 + random.normal(size=(2, 1_100_000))
     keys, order = random.integers(0, count, len(x)), random.permutation(len(x))
+    keys[:700_000].sort()
     tables = []
     for threads in ("1", "2", "5"):
         monkeypatch.setenv("BIVAR_THREADS", threads)

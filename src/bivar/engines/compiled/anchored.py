@@ -7,30 +7,14 @@ the same few instructions whichever group or window it belongs to.
 import math
 from typing import Any, NamedTuple
 
-from llvmlite import ir
-from numba import types
-
 from bivar.engines.compiled.double_double import Pair, add, multiply, two_sum
 from bivar.engines.compiled.jit import helper
-from bivar.engines.compiled.lanes import (
-    LANES,
-    WIDTH,
-    from_bits,
-    instruction,
-    load,
-    negated,
-    spread,
-    store,
-    where,
-)
+from bivar.engines.compiled.lanes import fma, from_bits, load, negated, spread, store, where
+from bivar.engines.compiled.vectors import address, picker, size
 from bivar.engines.many.layout import ANCHOR, HIGH, LOW, SEEN, USED
 
+TIDY = 31  # Sums are renormalised once in TIDY + 1 rows, so that their rounding grows only as n.
 _TINY = 1e-60  # A smaller difference or weight could vanish from a product unnoticed.
-
-
-# Helpers take an array as its address: numba would count references to it at every row.
-address = instruction(types.CPointer(types.float64), lambda builder, data: data)
-integer_address = instruction(types.CPointer(types.int64), lambda builder, data: data)
 
 
 class _Rows(NamedTuple):
@@ -66,12 +50,6 @@ def plain(rows: _Rows) -> _Rows:
     return _Rows(rows.x, rows.y, rows.x, rows.y, rows.x, False, False, False)
 
 
-def picker(*places: int) -> Any:
-    """A function of two Lanes that gives the lanes at these places; the second's start at 8."""
-    order = ir.Constant(ir.VectorType(ir.IntType(32), WIDTH), list(places))
-    return instruction(LANES, lambda builder, a, b: builder.shuffle_vector(a, b, order))
-
-
 # Each sum is of a left factor times a right factor; a factor that is 1 comes from the second Lanes.
 _left = picker(8, 0, 1, 0, 0, 1, 8, 8)
 _right = picker(8, 8, 8, 0, 1, 1, 8, 8)
@@ -80,12 +58,6 @@ _right_sums = picker(0, 0, 0, 1, 2, 2, 8, 8)
 _weight_sum = picker(0, 0, 0, 0, 0, 0, 8, 8)
 _low_parts = picker(2, 3, 8, 8, 8, 8, 8, 8)
 _squares_at_anchor = picker(8, 8, 8, 8, 3, 5, 8, 8)
-
-
-@helper
-def size(values: Any) -> Any:
-    """Absolute values."""
-    return where(values < spread(0.0), negated(values), values)
 
 
 @helper
@@ -101,9 +73,7 @@ def counts(rows: Any, at: int) -> bool:
 @helper
 def point(rows: Any, at: int) -> Any:
     """A row in the form of an anchor."""
-    xy = where(
-        from_bits(1), spread(rows.x[at]), where(from_bits(1 << USED), spread(1.0), spread(0.0))
-    )
+    xy = where(from_bits(1), spread(rows.x[at]), spread(0.0))
     xy = where(from_bits(2), spread(rows.y[at]), xy)
     if rows.x_is_long:
         xy = where(from_bits(4), spread(rows.x_low[at]), xy)
@@ -113,10 +83,11 @@ def point(rows: Any, at: int) -> Any:
 
 
 @helper
-def _offset(xy: Any, anchor: Any, long: bool) -> Pair:
-    """A point less an anchor, exactly, in the first two lanes."""
+def offset(values: Any, anchor: Any, long: bool) -> Pair:
+    """Values less an anchor, exactly; NaN where that is too small to use. If `long`, the values
+    are a point, whose low parts are added in."""
     zero = spread(0.0)
-    high, low = two_sum(xy, negated(anchor))
+    high, low = two_sum(values, negated(anchor))
     if long:
         high, low = two_sum(high, low + _low_parts(high, zero))
     distance = size(high)
@@ -124,30 +95,30 @@ def _offset(xy: Any, anchor: Any, long: bool) -> Pair:
 
 
 @helper
-def terms(rows: Any, at: int, anchor: Any) -> Pair:
-    """What a row that counts adds to the sums."""
+def add_product(sums: Pair, a: Pair, b: Pair) -> Pair:
+    """sums + ab: one fma finds what both the product and its part in the two-sum lost."""
+    high = sums[0] + a[0] * b[0]  # Unfused, since the two-sum is exact only for a rounded term.
+    from_product = high - sums[0]
+    lost = fma(a[1], b[0], fma(a[0], b[1], fma(a[0], b[0], negated(from_product))))
+    return high, sums[1] + (lost + (sums[0] - (high - from_product)))
+
+
+@helper
+def with_row(sums: Pair, rows: Any, at: int, anchor: Any) -> Pair:
+    """The sums with one more row, which counts."""
     zero, one = spread(0.0), spread(1.0)
-    high, low = _offset(point(rows, at), anchor, rows.x_is_long | rows.y_is_long)
+    high, low = offset(point(rows, at), anchor, rows.x_is_long | rows.y_is_long)
     left, right = (_left(high, one), _left(low, zero)), (_right(high, one), _right(low, zero))
-    product = multiply(left, right)
     if rows.weighted:
         weight = rows.weights[at] if rows.weights[at] > _TINY else math.nan
-        return multiply(product, (where(from_bits(0x3F), spread(weight), one), zero))
-    return product
+        left = multiply(left, (where(from_bits(0x3F), spread(weight), one), zero))
+    return add_product(sums, left, right)
 
 
 @helper
-def gap() -> Pair:
-    """What a row that is dropped adds to the sums."""
-    return where(from_bits(1 << SEEN), spread(1.0), spread(0.0)), spread(0.0)
-
-
-@helper
-def accumulate(sums: Pair, term: Pair) -> Pair:
-    """Add a term, and move up what the low part held before, so that rounding grows only as n."""
-    total, lost = two_sum(sums[0], term[0])
-    high = total + sums[1]
-    return high, (sums[1] - (high - total)) + (lost + term[1])
+def with_gap(sums: Pair) -> Pair:
+    """The sums with one more row, which is dropped."""
+    return where(from_bits(1 << SEEN), sums[0] + spread(1.0), sums[0]), sums[1]
 
 
 @helper
@@ -175,10 +146,10 @@ def merge(states: Any, at: int, others: Any, other_at: int) -> None:
         high, low = sums
         earlier = _squares_at_anchor(high, zero) + where(from_bits(0x30), theirs, zero)
         store(states, at + ANCHOR, ours + earlier)
-        far, near = _offset(theirs, ours, True)
+        far, near = offset(theirs, ours, True)
         left, right = (_left(far, zero), _left(near, zero)), (_right(far, zero), _right(near, zero))
         weight = _weight_sum(high, zero), _weight_sum(low, zero)
-        sums = add(sums, multiply(left, (_right_sums(high, zero), _right_sums(low, zero))))
-        sums = add(sums, multiply(right, (_left_sums(high, zero), _left_sums(low, zero))))
-        sums = add(sums, multiply(weight, multiply(left, right)))
+        sums = add_product(sums, left, (_right_sums(high, zero), _right_sums(low, zero)))
+        sums = add_product(sums, right, (_left_sums(high, zero), _left_sums(low, zero)))
+        sums = add_product(sums, weight, multiply(left, right))
     keep(states, at, two_sum(*add(sums_at(states, at), sums)))

@@ -4,71 +4,128 @@ from typing import Any
 
 from bivar.core.arithmetic import Array
 from bivar.engines.compiled.anchored import (
-    accumulate,
-    address,
+    TIDY,
+    add_product,
     addressed,
     counts,
-    gap,
-    integer_address,
     is_plain,
     keep,
     merge,
+    offset,
     plain,
     point,
     sums_at,
-    terms,
+    with_gap,
+    with_row,
 )
+from bivar.engines.compiled.double_double import add, two_sum
 from bivar.engines.compiled.jit import helper, kernel
-from bivar.engines.compiled.lanes import load, prefetch, store
+from bivar.engines.compiled.lanes import WIDTH, both_present, load, prefetch, spread, store, where
+from bivar.engines.compiled.vectors import address, integer_address, size, transposed
 from bivar.engines.many.layout import ANCHOR, HIGH, LOW, STATE, USED
 
 _AHEAD = 16  # Rows between asking for a state and needing it.
+_BATCH = 512
+ROOM = _BATCH + _AHEAD
+_CELL = 16  # So many neighbours in one group are summed side by side.
 _CACHED = 2**13 * STATE  # Fewer floats than this stay in the cache.
 
 
 @helper
-def _add_chosen(
-    states: Any, codes: Any, low: int, rows: Any, chosen: Any, count: int, distant: bool
+def _add_listed(
+    states: Any, codes: Any, low: int, rows: Any, listed: Any, count: int, distant: bool
 ) -> None:
     for place in range(count):
         if distant:
-            soon = 8 * STATE * (codes[chosen[place + _AHEAD]] - low)
+            soon = 8 * STATE * (codes[listed[place + _AHEAD]] - low)
             prefetch(states, soon + 8 * HIGH)
             prefetch(states, soon + 8 * LOW)
             prefetch(states, soon + 8 * ANCHOR)
-        row = chosen[place]
+        row = listed[place]
         at = STATE * (codes[row] - low)
-        if counts(rows, row):
-            if not states[at + ANCHOR + USED]:
+        sums, used = sums_at(states, at), int(states[at + USED])
+        if not counts(rows, row):
+            keep(states, at, with_gap(sums))
+            continue
+        if not used & TIDY:
+            sums = two_sum(*sums)
+            if not used:
                 store(states, at + ANCHOR, point(rows, row))
-            term = terms(rows, row, load(states, at + ANCHOR))
-        else:
-            term = gap()
-        keep(states, at, accumulate(sums_at(states, at), term))
+        keep(states, at, with_row(sums, rows, row, load(states, at + ANCHOR)))
+
+
+@helper
+def _add_neighbours(states: Any, at: int, rows: Any, start: int, stop: int) -> None:
+    """Add whole cells of plain rows to one state, with a row in each lane. The first row counts."""
+    if not states[at + USED]:
+        store(states, at + ANCHOR, point(rows, start))
+    x_anchor, y_anchor = spread(states[at + ANCHOR]), spread(states[at + ANCHOR + 1])
+    zero, largest = spread(0.0), spread(1e308)
+    n, sum_u = zero, (zero, zero)
+    sum_v = uu = uv = vv = sum_u
+    for row in range(start, stop, WIDTH):
+        x, y = load(rows.x, row), load(rows.y, row)
+        counted = both_present(x, y) | (size(x) > largest) | (size(y) > largest)
+        u = offset(where(counted, x, x_anchor), x_anchor, False)
+        v = offset(where(counted, y, y_anchor), y_anchor, False)
+        n, sum_u, sum_v = where(counted, n + spread(1.0), n), add(sum_u, u), add(sum_v, v)
+        uu, uv, vv = add_product(uu, u, u), add_product(uv, u, v), add_product(vv, v, v)
+    seen = spread((stop - start) / WIDTH)
+    highs = transposed((n, sum_u[0], sum_v[0], uu[0], uv[0], vv[0], n, seen))
+    lows = transposed((zero, sum_u[1], sum_v[1], uu[1], uv[1], vv[1], zero, zero))
+    sums = sums_at(states, at)
+    for lane in range(WIDTH):
+        sums = add(sums, (highs[lane], lows[lane]))
+    keep(states, at, two_sum(*sums))
+
+
+@helper
+def _is_cell(codes: Any, start: int, stop: int, code: int) -> bool:
+    if start + _CELL > stop or codes[start + _CELL - 1] != code:
+        return False
+    differences = 0
+    for step in range(_CELL):
+        differences |= codes[start + step] ^ code
+    return differences == 0
+
+
+@helper
+def _shard(slot: int, shards: int) -> int:
+    return slot >> 4 & shards - 1  # Neighbouring states stay with one thread.
 
 
 @kernel
 def add_rows(
     table: Array, keys: Array, low: int, given: Any, shard: int, shards: int, room: Array
 ) -> None:
-    """Add the rows of one shard's groups, in order. `shards` is a power of two, and `room` is
-    some thousands of zeros, in which the shard's rows are listed."""
+    """Add the rows of one shard's groups. `shards` is a power of two; `room` has ROOM integers."""
     states, rows, distant = address(table), addressed(given), len(table) > _CACHED
-    codes, chosen, run = integer_address(keys), integer_address(room), len(room) - _AHEAD
-    for start in range(0, len(keys), run):
-        count = min(run, len(keys) - start)
-        if shards == 1:
-            for place in range(count):
-                chosen[place] = start + place
-        else:
-            stop, count = start + count, 0
-            for row in range(start, stop):
-                chosen[count] = row
-                count += (codes[row] - low >> 4) & shards - 1 == shard
+    codes, listed = integer_address(keys), integer_address(room)
+    for batch in range(0, len(keys), _BATCH):
+        start, end, count = batch, min(batch + _BATCH, len(keys)), 0
+        while start < end:
+            stop, code = start, codes[start]
+            while _is_cell(codes, stop, end, code) and is_plain(rows) and counts(rows, start):
+                stop += _CELL
+            if stop == start:
+                stop = min(start + _CELL, end)
+                if shards == 1:
+                    for step in range(_CELL):
+                        listed[count + step] = start + step
+                    count += stop - start
+                else:
+                    for row in range(start, stop):
+                        listed[count] = row
+                        count += _shard(codes[row] - low, shards) == shard
+            elif _shard(code - low, shards) == shard:
+                _add_neighbours(states, STATE * (code - low), plain(rows), start, stop)
+            start = stop
+        for step in range(_AHEAD):
+            listed[count + step] = batch
         if is_plain(rows):
-            _add_chosen(states, codes, low, plain(rows), chosen, count, distant)
+            _add_listed(states, codes, low, plain(rows), listed, count, distant)
         else:
-            _add_chosen(states, codes, low, rows, chosen, count, distant)
+            _add_listed(states, codes, low, rows, listed, count, distant)
 
 
 @kernel

@@ -8,26 +8,25 @@ from typing import Any
 
 from bivar.core.arithmetic import Array
 from bivar.engines.compiled.anchored import (
-    accumulate,
-    address,
+    TIDY,
     addressed,
     counts,
-    gap,
-    integer_address,
     is_plain,
     keep,
     plain,
     point,
     sums_at,
-    terms,
+    with_gap,
+    with_row,
 )
-from bivar.engines.compiled.double_double import add
+from bivar.engines.compiled.double_double import add, two_sum
 from bivar.engines.compiled.jit import helper, kernel
 from bivar.engines.compiled.lanes import WIDTH, load, spread, store
 from bivar.engines.compiled.many_moments import many_moments
+from bivar.engines.compiled.vectors import address, integer_address
 from bivar.engines.many.layout import ANCHOR, STATE
 
-RUN = 64  # Windows whose states wait together to become moments.
+RUN = TIDY + 1  # Windows whose states wait together to become moments.
 TAIL = 2 * WIDTH  # Floats in the sums from one start.
 
 
@@ -52,17 +51,19 @@ def _run(
                     keep(tails, TAIL * back, tail)
                 if back:
                     at = base + back - 1
-                    tail = accumulate(tail, terms(rows, at, anchor) if counts(rows, at) else gap())
+                    tail = with_row(tail, rows, at, anchor) if counts(rows, at) else with_gap(tail)
+                if not back & TIDY:
+                    tail = two_sum(*tail)
         if counts(rows, row):
             if not anchored:
                 anchor, anchored = point(rows, row), True
-            head = accumulate(head, terms(rows, row, anchor))
+            head = with_row(head, rows, row, anchor)
         else:
-            head = accumulate(head, gap())
+            head = with_gap(head)
         at = STATE * (row - first)
         keep(states, at, add(head, sums_at(tails, TAIL * (start - base))))
         store(states, at + ANCHOR, anchor)
-    return head, anchor, anchored, anchor_row, base
+    return two_sum(*head), anchor, anchored, anchor_row, base
 
 
 @kernel

@@ -1,6 +1,5 @@
 """Pairs and a Request in the form that the kernels take."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
@@ -37,7 +36,7 @@ class FloatRows(NamedTuple):
         if pairs.weights is not None:
             weights, low = _floats(pairs.weights)
             if len(low):  # Two floats have no room: infinity leaves their fits to the integers.
-                weights = np.where(abs(weights) >= _WHOLE, np.inf, weights + low)
+                weights = np.where(abs(weights) >= _WHOLE, np.inf, weights)
         return cls(*map(read_only, (x, y, x_low, y_low, weights)))
 
     def are_whole(self) -> bool:
@@ -88,14 +87,14 @@ def units_of(pairs: Pairs) -> Units:
 
 def suits_kernels(pairs: Pairs, request: Request) -> bool:
     """Whether the values are machine numbers, and no factor is near the ends of a float's range."""
-    factors: Sequence[Fraction | int] = (*units_of(pairs), request.inference.null_slope or 1)
+    factors = map(Fraction, (*units_of(pairs), request.inference.null_slope or 1))
     in_range = all(1e-20 <= abs(factor) <= 1e20 for factor in factors)
     return in_range and all(column.values[:1].dtype.kind != "O" for column in pairs.columns)
 
 
 def read_only(values: Array) -> Array:
     """One type for numba, whether or not the caller's array can be written."""
-    view = np.require(values, requirements="CA").view()
+    view = np.require(values, requirements=["C", "A"]).view()
     view.flags.writeable = False
     return view
 
@@ -107,7 +106,9 @@ def _floats(column: Column) -> tuple[Array, Array]:
         missing = None
     present = values if missing is None else np.where(missing, 0, values)
     if values.dtype.kind != "f" and max(-int(present.min()), int(present.max())) > _WHOLE:
-        high, low = split_integers(present)
+        upper, lower = split_integers(present)
+        high = upper + lower
+        low = lower - (high - upper)
     else:
         high, low = present.astype(float, copy=False), _NOTHING
     return high if missing is None else np.where(missing, np.nan, high), low

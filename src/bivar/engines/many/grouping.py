@@ -139,7 +139,8 @@ def _by_hash(key: Any) -> tuple[Array, Array]:
     in_parallel(lambda rows: np.copyto(hashes[rows], key[rows].hash().to_numpy()), parts)
     codes, firsts = _numbered(hashes.view(np.int64))
     distinct = key.gather(firsts).rechunk()
-    if all(in_parallel(lambda rows: distinct.gather(codes[rows]).equals(key[rows]), parts)):
+    expected = type(key)(codes)
+    if all(in_parallel(lambda rows: distinct.gather(expected[rows]).equals(key[rows]), parts)):
         return codes, firsts
     return _numbered(key.rank("dense").fill_null(0).to_numpy().astype(np.int64))
 

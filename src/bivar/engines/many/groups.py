@@ -40,7 +40,7 @@ def group_states(pairs: Pairs, grouping: Grouping) -> tuple[Array, bool]:
     Rows are cut into stripes by the data's size alone, and the stripes are merged in order. Spare
     threads share a stripe's groups, which changes no group's order of rows, and so no result.
     """
-    from bivar.engines.compiled.group_sums import add_rows, add_states
+    from bivar.engines.compiled.group_sums import ROOM, add_rows, add_states
 
     fitting = len(pairs) // max(PIECE_ROWS, _ROWS_PER_STATE * grouping.size)
     stripes = _power_of_two(min(fitting, _MOST_STRIPES))
@@ -53,7 +53,7 @@ def group_states(pairs: Pairs, grouping: Grouping) -> tuple[Array, bool]:
         for part in pieces(len(pairs) * stripe // stripes, len(pairs) * (stripe + 1) // stripes):
             rows = FloatRows.of(pairs.take(part))
             codes = read_only(grouping.raw[part].astype(np.int64, copy=False))
-            add_rows(states, codes, grouping.low, rows, shard, shards, np.zeros(1024, np.int64))
+            add_rows(states, codes, grouping.low, rows, shard, shards, np.empty(ROOM, np.int64))
             whole = whole and (shard > 0 or rows.are_whole())
         return whole
 

@@ -9,7 +9,7 @@ from bivar.core.arithmetic import Array
 # A fit's *state* is three runs of eight floats. HIGH + LOW are the sums of w, wu, wv, wu², wuv
 # and wv², the pairs used and the rows seen, where u and v are x and y less one of the fit's own
 # points. ANCHOR is that point, with the low parts of long integers, and then the sums of squares
-# that other anchors had before a merge, which the bound on rounding needs, and 1 once it is set.
+# that other anchors had before a merge, which the bound on rounding needs.
 HIGH, LOW, ANCHOR, STATE = 0, 8, 16, 24
 USED, SEEN = 6, 7
 

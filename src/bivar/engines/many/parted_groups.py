@@ -92,7 +92,9 @@ def _summarise(source: Source, request: Request, part: Table) -> _Summary:
     else:
         slots = grouping.occupied()
         states, whole, units = _spoilt(len(slots)), True, None
-    clocks = tuple(one.clock and one.clock.kind == "duration" for one in (pairs.x, pairs.y))
+    clocks = tuple(
+        one.clock.kind == "duration" if one.clock else None for one in (pairs.x, pairs.y)
+    )
     labels = grouping.labels_of(slots).to_native()
     return _Summary(labels, states, units, whole, frozenset([clocks] if units else []))
 
@@ -118,7 +120,7 @@ def _merged(summaries: Sequence[_Summary]) -> _Summary:
     for one in summaries:
         count = len(one.states)
         others = one.states if one.units in (units, None) else _spoilt(count)
-        flat = np.require(others, requirements="CAW").reshape(-1)
+        flat = np.require(others, requirements=["C", "A", "W"]).reshape(-1)
         add_states(states.reshape(-1), codes[start : start + count], flat)
         start += count
     whole = all(one.whole for one in summaries)

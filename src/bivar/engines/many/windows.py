@@ -27,7 +27,7 @@ class Windows:
     def starts(self, ends: Array) -> Array:
         """The first rows of the windows whose last rows are these."""
         floors = 0 if self.floors is None else self.floors[ends]
-        return np.maximum(ends - (self.length - 1), floors)
+        return np.asarray(np.maximum(ends - (self.length - 1), floors))
 
     def places(self, ends: slice | Array) -> slice | Array:
         """Where rows stand in the input."""
