@@ -15,7 +15,7 @@ from scipy import stats
 
 import bivar
 from bivar import BivarError, correlate
-from bivar.analysis.ranks import inversions
+from bivar.analysis.ranks import inversions, ranked
 from bivar.core.correlation import METHODS
 from bivar.core.inference import ALTERNATIVES
 
@@ -79,6 +79,18 @@ def test_many_rows_agree_with_scipy(method, decimals):
     x, y = x.round(decimals), (x / 200 + noise).round(decimals)
     found, expected = correlate(x, y, method=method), SCIPY[method](x, y)
     assert_allclose([found.r, found.p_value], [expected.statistic, expected.pvalue], rtol=1e-9)
+
+
+def test_long_columns_are_ranked_exactly_however_close_their_values():
+    random = np.random.default_rng(10)
+    steps, signs = random.integers(0, 9000, 30_000), random.choice([-1, 1], 30_000)
+    columns = (
+        signs * (2**62 + steps), signs * (1 + steps * 2.0**-52), signs * (steps % 500 * 5e-324),
+        signs * (1.7e308 - steps * 1e295), 2**64 - 1 - steps.astype(np.uint64), -1.8e9 - steps / 7,
+        steps.astype(np.float16), steps.astype(">i2"),
+    )  # fmt: skip
+    for values in columns:
+        assert (ranked(values).codes == np.unique(values, return_inverse=True)[1]).all()
 
 
 @given(st.lists(st.integers(0, 40), min_size=1, max_size=70))

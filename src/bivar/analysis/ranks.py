@@ -14,6 +14,7 @@ from bivar.core.arithmetic import Array
 from bivar.engines.summing import EXACT_ROWS
 from bivar.engines.threads import in_parallel
 
+_PACKED_VALUES = 20_000
 _COMPILED_VALUES = 200_000  # Fewer are counted before the compiler would have loaded.
 
 
@@ -51,9 +52,9 @@ def ranked(values: Array) -> Ranks:
     >>> (ranked(np.array([30, 10, 30, 20])).doubled / 2).tolist()
     [3.5, 1.0, 3.5, 2.0]
     """
-    n, order = len(values), np.argsort(values)
+    n, (order, in_order) = len(values), _sorted(values)
     kind = np.int32 if n < 2**30 else np.int64
-    in_order, starts = values[order], np.ones(n + 1, bool)
+    starts = np.ones(n + 1, bool)
     starts[1:-1] = in_order[1:] != in_order[:-1]
     codes = np.empty(n, kind)
     if starts.all():
@@ -124,6 +125,34 @@ def inversions(codes: Array) -> Array:
         runs &= ~1
         half *= 2
     return found
+
+
+def _sorted(values: Array) -> tuple[Array, Array]:
+    """The order that sorts finite values, and the values in that order.
+
+    A plain sort is several times faster than an argsort, and stays in the cache. So each row's
+    position rides in the last bits of a float, and only near ties are then put right.
+    """
+    short = len(values) < _PACKED_VALUES or values.dtype == object
+    if short or len(np.unique(values[:: len(values) // 1000])) < 200:  # Mostly ties: quick too.
+        order = np.argsort(values)
+        return order, values[order]
+    low, high, bits = float(values.min()), float(values.max()), len(values).bit_length()
+    keys = np.subtract(values, low if low > 0 or high < 0 else 0.0, dtype=float)
+    packed, positions = keys.view(np.int64), np.arange(len(values))
+    packed &= -1 << bits
+    packed |= positions
+    keys.sort()
+    order = np.bitwise_and(packed, (1 << bits) - 1, out=positions)
+    in_order = values.take(order)
+    if (in_order[1:] < in_order[:-1]).any():
+        packed >>= bits
+        close = np.zeros(len(values) + 1, bool)
+        np.equal(packed[1:], packed[:-1], out=close[1:-1])
+        doubtful = np.flatnonzero(close[1:] | close[:-1])
+        mended = doubtful[np.argsort(in_order[doubtful])]
+        order[doubtful], in_order[doubtful] = order[mended], in_order[mended]
+    return order, in_order
 
 
 def _tied_pairs(in_order: Array) -> Array:

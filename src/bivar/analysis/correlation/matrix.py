@@ -16,6 +16,7 @@ from bivar.core.inference import Inference
 from bivar.engines.matrix import Batch, Related, related
 from bivar.engines.summing import EXACT_ROWS
 from bivar.engines.threads import in_parallel
+from bivar.inputs.joining import joined
 from bivar.inputs.pairs import Pairs
 from bivar.inputs.table import Table
 
@@ -93,8 +94,6 @@ def _whole(table: Table, names: Sequence[str]) -> Batch:
     parts = [_batch(part, names) for part in table.batches(names, table.progress)]
     if len(parts) < 2:
         return parts[0] if parts else _batch(table, names)
-    from bivar.inputs.reading.parts import joined
-
     columns = [joined(some) for some in zip(*(part.columns for part in parts), strict=True)]
     numbers = np.concatenate([np.asarray(part.rows.numbers) for part in parts])
     return Batch(columns, replace(parts[-1].rows, x=columns[0], y=columns[1], row_numbers=numbers))

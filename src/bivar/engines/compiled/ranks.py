@@ -4,9 +4,11 @@ import numpy as np
 
 from bivar.core.arithmetic import Array
 from bivar.engines.compiled.jit import helper, kernel
+from bivar.engines.compiled.lanes import prefetch
 
 DIGIT_BITS = 5
 _FAN = 1 << DIGIT_BITS  # Counters that a few vector instructions update.
+_AHEAD = 24  # Rows; by then the counters have come from memory.
 
 
 @kernel
@@ -19,7 +21,12 @@ def inversions_at(codes: Array, levels: int, shift: int) -> Array:
     found = np.zeros(len(codes), np.int64)
     for sample in range(len(codes)):
         counters, total = np.zeros((levels >> shift) + _FAN, np.uint32), 0
-        for code in codes[sample]:
+        line = codes[sample]
+        for row, code in enumerate(line):
+            if row + _AHEAD < len(line):
+                soon = 4 * (np.int64(line[row + _AHEAD]) >> shift & -_FAN)
+                for offset in (0, 64, 4 * _FAN - 1):
+                    prefetch(counters, soon + offset)
             place = np.uint64(code) >> np.uint64(shift)
             digit = place & np.uint64(_FAN - 1)
             total += counters[place]
