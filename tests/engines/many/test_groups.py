@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
+from polars.testing import assert_frame_equal
 
 import bivar
 from bivar.api.groups import fit_groups
 from bivar.engines.many import groups
+from bivar.engines.many.results import STATISTICS
 from tests.many_fits import assert_as_fit, engine, hard_pairs, taken  # noqa: F401
 
 ROWS = 160
@@ -47,6 +49,17 @@ def test_infinity_among_neighbours_is_refused():
     x[4003], y[4003] = np.nan, np.inf
     with pytest.raises(bivar.BivarError, match="infinite at row 4004"):
         fit_groups(x, y, by=np.arange(5000) // 1000)
+
+
+@pytest.mark.usefixtures("engine")
+@pytest.mark.parametrize("through_origin", [False, True])
+def test_each_statistic_alone_is_as_it_is_among_the_rest(through_origin):
+    options = {"by": KEYS, "weights": WEIGHTS, "through_origin": through_origin}
+    for x, y in (HARD["few tenths"], HARD["nearer"]):
+        whole = fit_groups(x, y, **options)
+        for name in STATISTICS:
+            alone = fit_groups(x, y, statistics=name, **options)
+            assert_frame_equal(alone, whole[alone.columns], rel_tol=1e-12, abs_tol=0)
 
 
 @pytest.mark.usefixtures("engine")

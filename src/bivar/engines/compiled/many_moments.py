@@ -142,6 +142,7 @@ def many_moments(table: Array, count: int, job: Any, into: Array, first: int) ->
         status = where(has_slope, status, spread(float(layout.CONSTANT_X)))
         status = where(n < spread(job.min_n), spread(float(layout.TOO_FEW)), status)
         status = where(usual & _usual(weight * weight), status, spread(float(layout.DOUBTFUL)))
-        store(block, at + layout.N * width, n)
-        store(block, at + layout.ROWS * width, high[layout.SEEN])
         store(block, at + layout.STATUS * width, status)
+        if job.counts:
+            store(block, at + layout.N * width, n)
+            store(block, at + layout.ROWS * width, high[layout.SEEN])

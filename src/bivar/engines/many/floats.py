@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from bivar.core.arithmetic import Array
-from bivar.engines.many.results import Request
+from bivar.engines.many.results import COUNTS, Request
 from bivar.inputs.column import Column, split_integers
 from bivar.inputs.pairs import Pairs
 
@@ -15,8 +15,8 @@ Units: TypeAlias = tuple[Fraction, ...]  # Of x, y and the weights.
 _NOTHING = np.frombuffer(b"", float)
 _WHOLE = 2**53
 _SAMPLE = 64
-_PLAIN = ("slope", "r", "sxx", "sxy", "syy", "total_ss", "regression_ss")
-_OF_MEANS = ("mean_x", "mean_y", "sd_x", "sd_y", "covariance")
+_PLAIN = {"slope", "intercept", "r", "sxx", "sxy", "syy", "total_ss", "regression_ss"}
+_OF_MEANS = {"mean_x", "mean_y", "sd_x", "sd_y", "covariance"}
 
 
 class FloatRows(NamedTuple):
@@ -57,6 +57,7 @@ class Job(NamedTuple):
     whole: float  # 0.5 where all the values are whole numbers, else 0.
     through_origin: bool
     intercept: bool  # This and the rest say which moments are needed.
+    counts: bool
     means: bool
     residual: bool
 
@@ -65,6 +66,7 @@ class Job(NamedTuple):
         """The job of a request, on raw values with these units."""
         null = request.inference.null_slope * units[0] / units[1]
         x_unit, y_unit, weight_unit = map(float, units)
+        wanted = set(request.statistics)
         return cls(
             x_unit,
             y_unit,
@@ -74,9 +76,10 @@ class Job(NamedTuple):
             float(request.min_n),
             whole / 2,
             bool(request.through_origin),
-            any(name in request.statistics for name in ("intercept", "intercept_interval")),
-            not request.wants_only(*_PLAIN, "intercept"),
-            not request.wants_only(*_PLAIN, "intercept", *_OF_MEANS),
+            bool(wanted & {"intercept", "intercept_interval"}),
+            not wanted <= _PLAIN,
+            not wanted <= _PLAIN | {*COUNTS},
+            not wanted <= _PLAIN | {*COUNTS} | _OF_MEANS,
         )
 
 

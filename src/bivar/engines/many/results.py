@@ -14,7 +14,7 @@ from bivar.core.sums import Sums
 from bivar.engines.many import layout
 
 STATISTICS = ("n", "dropped", *QUANTITIES[1:])
-_COUNTS = ("n", "dropped", "df")
+COUNTS = ("n", "dropped", "df")
 _TESTS = ("t", "p_value")
 
 
@@ -28,10 +28,6 @@ class Request:
     divisor: str
     min_n: int
 
-    def wants_only(self, *names: str) -> bool:
-        """Whether every statistic is a count or one of these."""
-        return set(self.statistics) <= {*_COUNTS, *names}
-
 
 class Results:
     """A column for each statistic. Threads may fill different rows at once."""
@@ -40,7 +36,7 @@ class Results:
         self.request = request
         self.status = np.full(count, layout.DOUBTFUL, np.uint8)
         self.columns: dict[str, Array] = {
-            column: np.empty(count, np.int64 if name in _COUNTS else float)
+            column: np.empty(count, np.int64 if name in COUNTS else float)
             for name in request.statistics
             for column in _column_names(name)
         }
@@ -83,7 +79,7 @@ class Results:
         moments, line = Moments.of(sums), Moments.of(sums, request.through_origin)
         formulas = Formulas[float](moments, line, request.inference, request.divisor)
         for name in request.statistics:
-            if name not in _COUNTS:
+            if name not in COUNTS:
                 self._put(name, row, getattr(formulas, name))
 
     def _put(self, name: str, rows: int | slice | Array, value: Any) -> None:
