@@ -88,7 +88,8 @@ def _problems(kind: str, seed: Any, r: Any, student: str, style: Style) -> Itera
     require_choice("kind", kind, KINDS)
     if isinstance(seed, bool) or not isinstance(seed, int | str):
         raise BivarError(f"seed is {quoted(seed)}; give a whole number or a word.")
-    if r is not None and not (isinstance(r, float | Real) and WEAKEST <= abs(r) <= STRONGEST):
+    usable = isinstance(r, Real) and WEAKEST <= abs(float(r)) <= STRONGEST
+    if r is not None and not usable:
         raise BivarError(
             f"r is {quoted(r)}; give {WEAKEST} to {STRONGEST}, or -{WEAKEST} to -{STRONGEST}."
         )

@@ -12,7 +12,7 @@ from bivar.cli.options import MODEL, option
 from bivar.cli.output import Destination
 from bivar.cli.source import source_table, watched
 from bivar.core.errors import BivarError, quoted
-from bivar.inputs.sources import read_options
+from bivar.inputs.sources import Reading, read_options
 from bivar.show.numbers import DEFAULT_DIGITS
 
 Arguments = Annotated[
@@ -70,22 +70,22 @@ def mark(
         "origin_x": origin_x, "scale_x": scale_x, "origin_y": origin_y, "scale_y": scale_y,
         "notation": notation, "digits": digits,
     }  # fmt: skip
+    reading = Reading(
+        sheet=sheet, header=header, decimal=decimal, day_first=day_first, missing=missing
+    )
     has_data, has_givens = any((file, xs, ys)), any((given, line))
     if has_data == has_givens:
         raise BivarError(
             "Give one problem to mark against: a file, --xs and --ys, or --given and --line."
         )
     if has_givens:
-        _refuse("givens", x=x, y=y, through_origin=through_origin)
+        _refuse("givens", x=x, y=y, through_origin=through_origin, **reading)
         givens = solve.by_name([one for text in given or () for one in text.split()])
         corrections = {"replace": replace, "add": add, "remove": remove}
         marking = api.mark(answers, givens=givens, line=line, **corrections, **settings)
     else:
         _refuse("data", replace=replace, add=add, remove=remove)
-        reading = read_options(
-            sheet=sheet, header=header, decimal=decimal, day_first=day_first, missing=missing
-        )
-        with watched(table := source_table(file, xs, ys, reading)):
+        with watched(table := source_table(file, xs, ys, read_options(**reading))):
             marking = api.mark(
                 answers, x=x, y=y, data=table, through_origin=through_origin, **settings
             )

@@ -13,7 +13,8 @@ from bivar.show.escaping import printable
 
 Point = tuple[float, float]
 
-_WIDTH, _HEIGHT = 512, 280  # Of the grid.
+_FINE = "#cfd6dd"
+_WIDTH, _HEIGHT = 512, 240  # Of the grid.
 _LEFT, _TOP, _RIGHT, _BOTTOM = 62, 10, 20, 44
 
 
@@ -49,7 +50,7 @@ def graph_paper(
     x: Ruling, y: Ruling, points: Sequence[Point] = (), line: Sequence[Point] = ()
 ) -> Chart:
     """A grid, with any points and the line between two ends. The app draws its specification."""
-    canvas = Canvas(*(Axis(one.title, one.low, one.high) for one in (x, y)))
+    canvas = Canvas(Axis(x.title, x.low, x.high), Axis(y.title, y.low, y.high))
     for marks, draw in ((line, canvas.line), (points, canvas.points)):
         if marks:
             draw([at for at, _ in marks], [height for _, height in marks])
@@ -70,10 +71,10 @@ def _svg(
         return f"<text {place}>{escape(printable(str(text)))}</text>"
 
     parts = []
-    for numbered, width in ((False, 0.3), (True, 0.9)):
+    for numbered, colour in ((False, _FINE), (True, GREY)):
         path = [f"M{across(at)} 0v{_HEIGHT}" for at, bold in x.lines() if bold == numbered]
         path += [f"M0 {up(at)}h{_WIDTH}" for at, bold in y.lines() if bold == numbered]
-        parts.append(f'<path d="{"".join(path)}" stroke="{GREY}" stroke-width="{width}"/>')
+        parts.append(f'<path d="{"".join(path)}" stroke="{colour}" stroke-width="0.7"/>')
     if line:
         ends = "L".join(f"{across(at)} {up(height)}" for at, height in line)
         parts.append(f'<path d="M{ends}" stroke="{BLUE}" stroke-width="2.25"/>')

@@ -146,7 +146,7 @@ def _cut(value: Real, digits: int) -> Real:
     return Real(Fraction(rounded(value.near, digits)))
 
 
-def _typed(answers: Sequence[Answer]) -> dict[str, Real]:
+def _typed(answers: Sequence[Answer]) -> Changes:
     return {one.quantity: one.typed.value for one in answers if one.typed.value is not None}
 
 

@@ -19,14 +19,14 @@ from bivar.teach.givens import CODED, DESCRIBING, FURTHER, tidied
 from bivar.teach.lesson import Lesson
 from bivar.teach.marking.typed import Typed
 from bivar.teach.options import Model, Style
-from bivar.teach.quantities import SUMS, Quantity, quantities
+from bivar.teach.quantities import SUMS, Quantity, name_for, quantities
 from bivar.teach.relations import relations
 from bivar.teach.solver import Solved
 
 _NAMES = (
     "slope", "intercept", "r", "r_squared", "t", "p_value", "n", *DESCRIBING, *FURTHER,
     "critical_t", "one_sided_t", "slope_low", "slope_high", "intercept_se", "intercept_low",
-    "intercept_high", "angle", *CODED,
+    "intercept_high", "angle",
 )  # fmt: skip
 # Names that take a place, as y(163) does: the quantity, and the variable whose value is given.
 _PLACED = {"y": ("fitted", "x"), "x": ("fitted_x", "y")} | {
@@ -42,8 +42,8 @@ _MOST_CODED_ROWS = 200  # No one codes more by hand.
 
 def titles(model: Model) -> dict[str, str]:
     """The names that an answer may have, the usual ones first, each with what it is."""
-    known = quantities(model)
-    return {name: known[name].title for name in _NAMES if name in known}
+    known, coded = quantities(model), (name_for(name, model.letters) for name in DESCRIBING)
+    return {name: known[name].title for name in (*_NAMES, *coded)}
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,9 @@ class Exercise:
     def of_data(cls, lesson: Lesson) -> "Exercise":
         """The problem of fitting a line to data."""
         board, variables = lesson.board, {"x": lesson.line.x, "y": lesson.line.y}
-        return cls(board.model, board.style, board.working, variables, units=_units(lesson))
+        fixed = {"intercept": Real.of(0)} if board.model.through_origin else {}
+        working = Working(board.working.values | fixed, board.working.steps)
+        return cls(board.model, board.style, working, variables, units=_units(lesson))
 
     @classmethod
     def of_givens(cls, solved: Solved, style: Style) -> "Exercise":

@@ -151,11 +151,12 @@ def _no_value(exercise: Exercise) -> Text:
 def _caution(answer: Answer) -> Text:
     """A remark on an answer that is right only because it says so little."""
     typed, right = answer.typed, answer.right
-    if typed.value is None or right is None or typed.value.near == right.near:
+    if typed.value is None or right is None:
         return ""
     if answer.quantity == "p_value" and not typed.value.sign:
         return " But p is never 0: write a bound, such as < 0.001."
-    return "" if typed.has_digits(2) else " But so few digits say little: give more."
+    enough = typed.has_digits(2) or typed.value.near == right.near
+    return "" if enough else " But so few digits say little: give more."
 
 
 def _reasons(exercise: Exercise, answer: Answer, found: Diagnosis) -> Iterator[Text]:
@@ -165,8 +166,10 @@ def _reasons(exercise: Exercise, answer: Answer, found: Diagnosis) -> Iterator[T
         yield "It follows correctly from your wrong ", names, proviso, "."
     for position, slip in enumerate(found.slips):
         lead = "It is also" if position else "It is"
-        yield f"{lead} consistent with {SLIPS[slip.code]}. ", _entry(exercise, answer, slip), "."
-    if miss := _near_miss(answer):
+        yield f"{lead} consistent with {SLIPS[slip.code]}."
+        if not found.follows:  # Otherwise the earlier answer's verdict has shown the step.
+            yield _entry(exercise, answer, slip), "."
+    if not found.follows and (miss := _near_miss(answer)):
         yield miss
     elif not (found.follows or found.slips):
         yield "None of the usual slips gives this value. Compare your working step by step."

@@ -12,10 +12,12 @@ from bivar.teach.givens import DECIMAL, read_number, tidied
 
 _SHARES = ("r_squared", "p_value")  # These may be percentages.
 _NO_VALUE = ("undefined", "none", "nan", "unknown")
-_NOISE = Fraction(1, 10**13)  # Relative, of a value that has passed through a float.
-_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺≤≥", "0123456789-+<>", "=≈~")
-_POWER = re.compile(r" ?[*x] ?10(?:\^|\*\*|(?=[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]))(?:\((.*)\)$)?")
-_BOUNDS = re.compile(r"(?:([^<>]+)< ?p ?|p ?)?([<>])([^<>]+)")
+_FLOAT_ERROR = Fraction(1, 10**13)  # Relative, of a value that has passed through a float.
+_ROOT_ERROR = Fraction(1, 10**100)  # And of a square root.
+_SIGNS = str.maketrans("≤≥", "<>", "=≈~")
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-", "^*()")
+_POWER = re.compile(r" ?[*x] ?10((?:\^|\*\*)\(?[-+]?[0-9]+\)?|⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)")
+_BOUNDS = re.compile(r"(?:([^<>]+)[<>] ?p ?|p ?)?([<>])([^<>]+)")
 _THOUSANDS = r"[-+]?[1-9][0-9]{{0,2}}(?:{0}[0-9]{{2,3}})*{0}[0-9]{{3}}(?:{1}[0-9]*)?"
 
 
@@ -28,7 +30,8 @@ class Span:
 
     def holds(self, value: Real) -> bool:
         """Whether the value is among them."""
-        noise = 0 if value.exact else abs(value.near) * _NOISE
+        error = _FLOAT_ERROR if not value.exact else _ROOT_ERROR * (value.rational is None)
+        noise = abs(value.near) * error
         return abs(value.near - self.centre) <= self.slack + noise
 
 
@@ -48,7 +51,7 @@ class Typed:
             if isinstance(given, Fraction):
                 return cls(str(given), (Span(exact.near, Fraction(0)),), exact)
         shown = " ".join(str(given).split())
-        text = _POWER.sub(r"e\1", tidied(shown, name)).translate(_RAISED).strip()
+        text = _POWER.sub(_as_exponent, tidied(shown, name)).translate(_SIGNS).strip()
         if text in _NO_VALUE:
             return cls(shown, ())
         try:
@@ -77,10 +80,15 @@ class Typed:
         return self.value is not None and abs(self.value.near) >= self.slack * 2 * 10 ** (least - 1)
 
 
+def _as_exponent(power: re.Match[str]) -> str:
+    return "e" + power[1].translate(_RAISED)
+
+
 def _between(low: str | None, side: str, end: str) -> Span:
     """ "< 0.001", "> 0.05" or, as from a table, "0.01 < p < 0.02"."""
     first, last = (_readings(one.strip(), True)[0][0].near for one in (low or "0", end))
-    first, last = (first, last) if side == "<" else (last, Fraction(1))
+    if side == ">":
+        first, last = last, first if low else Fraction(1)
     return Span((first + last) / 2, (last - first) / 2)
 
 

@@ -52,7 +52,8 @@ class Practice:
     def keys(self) -> Document:
         """Each student's answers and working, with a page break between students."""
         return self._document(
-            lambda sheet: [Heading(f"Key to {self.title}: {sheet.student}", 1)], Problem.answered
+            lambda sheet: [Heading(f"{self.title}, key: {sheet.student}", 1)],
+            lambda problem: problem.answered(brief=True),
         )
 
     def grid(self) -> str:

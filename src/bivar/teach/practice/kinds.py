@@ -12,7 +12,7 @@ from bivar.core.inference import Inference
 from bivar.core.line import Line
 from bivar.engines.summing import sums_of
 from bivar.inputs.sources import pairs_of
-from bivar.show.blocks import Block, Figure, Formula, Heading, Sentence, Table, Text, joined
+from bivar.show.blocks import Block, Figure, Formula, Heading, Sentence, Table
 from bivar.show.charts.paper import Ruling, graph_paper
 from bivar.show.expressions import BESIDE, Constant, Expression, Side, Statement, Symbol
 from bivar.teach import answers, steps
@@ -25,7 +25,7 @@ from bivar.teach.marking.exercise import Exercise
 from bivar.teach.options import PARTS, Model, Style
 from bivar.teach.practice.dice import Dice
 from bivar.teach.practice.problem import Problem
-from bivar.teach.practice.questions import Asker, Question, X, Y, plot, stated
+from bivar.teach.practice.questions import GAP, Asker, Question, X, Y, plot, stated
 from bivar.teach.practice.samples import Sample, is_near, sample
 from bivar.teach.practice.settings import Setting
 from bivar.teach.quantities import SUMS, quantities
@@ -79,14 +79,14 @@ class Poser:
         """Both lines from the means, the SDs and r."""
         dice = self.dice
         near = [Fraction(one, 100) for one in range(-99, 100) if is_near(one / 100, self.r)]
-        centre = self._means()
-        givens = {name: one + Fraction(dice.between(1, 9), 10) for name, one in centre.items()}
-        givens |= {"sd_x": Fraction(dice.one_of(("2.5", "4"))), "sd_y": dice.between(6, 9)}
-        givens |= {"r": dice.one_of(near)}
+        sd_x = Fraction(dice.between(10, 20), 5)
+        sd_y = sd_x * dice.one_of((4, 5)) / 2  # Either way, both slopes are short.
+        means = self._means()
+        givens = means | {"sd_x": sd_x, "sd_y": sd_y, "r": dice.one_of(near)}
         exercise, opening = self._solved(givens)
         ask = Asker(exercise, self.setting)
-        at_x = centre["mean_x"] + dice.one_of((-4, -3, -2, 2, 3, 4))
-        at_y = centre["mean_y"] + dice.one_of((-1, 1)) * dice.between(5, 12)
+        at_x = means["mean_x"] + dice.one_of((-4, -3, -2, 2, 3, 4))
+        at_y = means["mean_y"] + dice.one_of((-1, 1)) * dice.between(5, 12)
         questions = [
             *ask.line(), ask.meaning(), ask.prediction(at_x), ask.share(),
             *ask.find("slope_x_on_y", what="slope of the other regression line, of x on y"),
@@ -137,8 +137,8 @@ class Poser:
             *ask.find("slope_v_on_u"), *ask.line(), ask.prediction(drawn.inside),
             *ask.correlation(),
         ]  # fmt: skip
-        rule = Sentence(("Work with the coded values ", u, " and ", v, "."))
-        statement = [self._story(len(drawn.xs)), self._table(drawn), rule]
+        rule = Sentence("Work with these coded values:"), _in_a_row([u, v])
+        statement = [self._story(len(drawn.xs)), self._table(drawn), *rule]
         return Problem(self.setting.title, statement, questions, exercise, opening)
 
     def corrected(self) -> Problem:
@@ -229,8 +229,7 @@ class Poser:
 
     def _listed(self, givens: Mapping[str, Any]) -> Block:
         known = quantities(_MODEL, self.style.notation)
-        parts: list[Text] = [stated(known[name].symbol, value) for name, value in givens.items()]
-        return Sentence(("\u2003", joined(parts, ",\u2003")))
+        return _in_a_row([stated(known[name].symbol, value) for name, value in givens.items()])
 
 
 KINDS = {
@@ -241,6 +240,10 @@ KINDS = {
     "coding": "Coding",
     "corrected": "Corrected sums",
 }
+
+
+def _in_a_row(statements: Sequence[Statement]) -> Formula:
+    return Formula([Statement((one, GAP)) for one in statements[:-1]] + [statements[-1]])
 
 
 def _totals(xs: Sequence[int], ys: Sequence[int]) -> dict[str, int]:

@@ -2,21 +2,22 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 
 from bivar.core.errors import BivarError, quoted, require_choice
-from bivar.show.blocks import Block, Heading, Sentence, Text
+from bivar.show.blocks import Block, Formula, Heading, Sentence, Text, joined
 from bivar.show.document import Document, Shown
-from bivar.show.expressions import Side, Statement, Symbol
+from bivar.show.expressions import Statement
 from bivar.show.renderers.text import plain_text
 from bivar.teach.board import Board
 from bivar.teach.marking.exercise import Exercise
 from bivar.teach.marking.marks import RIGHT, Marked, Marking, filled_in, verdicts
 from bivar.teach.marking.typed import Typed
-from bivar.teach.practice.questions import Question, letters
+from bivar.teach.practice.questions import GAP, Question, letters
 
-_BLANK = "_" * 12
-_EQUALS = Side("=", Symbol("blank", " ", r"\,"))
+_BLANK, _LONG_BLANK = "_" * 10, "_" * 16
+_CAPTION_LENGTH = 60  # A longer sentence before a formula explains it.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,21 +50,23 @@ class Problem(Shown):
         ]
         return [*self.statement, *parts, *self.paper]
 
-    def answered(self) -> list[Block]:
-        """The key, without a heading."""
-        answers = [Sentence((letter, " ", _answer(one))) for letter, one in self._lettered()]
+    def answered(self, brief: bool = False) -> list[Block]:
+        """The key, without a heading. For a teacher it is `brief`: its steps have no captions."""
+        answers = [(letter, "\xa0", _answer(one)) for letter, one in self._lettered() if one.name]
         board = self.opening()
         for letter, question in self._lettered():
             board.section((letter, " ", question.prompt))  # It shows only if something follows.
             if question.work:
                 question.work(board)
-            elif question.reason:
-                board.say(question.reason)
+            else:
+                board.say(question.reason or question.answer)
         working = [
             Heading(block.text, 3) if isinstance(block, Heading) else block
-            for block in board.blocks
+            for block, following in zip_longest(board.blocks, board.blocks[1:])
+            if not (brief and _is_caption(block, following))
         ]
-        return [*self.statement, Heading("Answers", 3), *answers, *working]
+        glance = Sentence(joined(answers, "; "))
+        return [*self.statement, Heading("Answers", 3), glance, *working]
 
     def mark(self, answers: Mapping[str, Any]) -> Marking:
         """Mark answers to the named questions. Blank ones are passed over."""
@@ -83,16 +86,21 @@ class Problem(Shown):
 
 def _blank(question: Question) -> Text:
     if question.symbol:
-        return "\u2003", Statement((question.symbol, _EQUALS)), _BLANK
-    return ("\u2003", _BLANK) * bool(question.choices)
+        return " ", Statement((GAP, question.symbol)), "\xa0=\xa0", _BLANK
+    return (" ", GAP, _LONG_BLANK) * bool(question.choices)
 
 
 def _answer(question: Question) -> Text:
     if question.symbol:
-        return Statement((question.symbol, _EQUALS)), question.answer
-    if question.choices:
-        return plain_text(question.answer).capitalize(), "."
+        return question.symbol, "\xa0=\xa0", question.answer
     return question.answer
+
+
+def _is_caption(block: Block, following: Block | None) -> bool:
+    if not (isinstance(block, Sentence) and isinstance(following, Formula)):
+        return False
+    text = plain_text(block.text)
+    return text.endswith(":") and len(text) < _CAPTION_LENGTH
 
 
 def _chosen(question: Question, given: Any, earlier: Mapping[str, Marked]) -> Marked:

@@ -18,6 +18,7 @@ from bivar.teach.practice.settings import Setting
 from bivar.teach.writing import is_short_decimal
 
 X, Y = Symbol("x"), Symbol("y")
+GAP = Symbol("gap", " ", r"\quad")
 _STRENGTHS = tuple(wording.strength(r / 10) for r in (9, 7, 5, 3, 1, -1, -3, -5, -7, -9))
 
 

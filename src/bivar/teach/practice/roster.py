@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from bivar.core.errors import BivarError, quoted
+from bivar.inputs.reading.grid.rows import Row
 from bivar.inputs.reading.limits import EXACT_BYTES, MEGABYTE
 from bivar.inputs.reading.text.separators import Delimited, lines_of
 from bivar.inputs.reading.text.short import decoded
@@ -15,6 +16,7 @@ from bivar.show.saving import FilePath
 MOST_STUDENTS = 1000
 LONGEST_NAME = 100
 _TOP_ROWS = 20  # The headings are looked for among these.
+_MOST_COLUMNS = 200  # The names are among these.
 _OWNER = "(?:student|pupil|learner|participant)?s?"
 # Headings, as their letters alone.
 _FIRST = re.compile(f"{_OWNER}(?:(?:first|given|fore)names?|first|vorname|prénom)")
@@ -22,24 +24,39 @@ _LAST = re.compile(f"{_OWNER}(?:(?:last|family|sur)names?|last|nachname|apellido
 _WHOLE = re.compile(f"{_OWNER}(?:full)?(?:names?|nom|nombre)|nameof{_OWNER}|lastnamefirstname")
 _PERSON = re.compile(f"(?=..){_OWNER}")
 _NO_NAME = re.compile(r"[\d@]")  # As in a number, a class or an address.
-_NO_STUDENT = re.compile(r"#.*|sep=.?|(?:total|average|mean|points possible)\b[\W\d]*", re.I)
+_REMARK = re.compile(r"#.+|sep=.?|(?:total|average|mean|points possible)\b[\W\d]*", re.I)
 
 Cells = Sequence[str]
 
 
 def read_roster(path: FilePath, columns: Sequence[Any] = ()) -> list[str]:
     """The names in a file. `columns` are headings, or positions from 1, whose cells are joined."""
-    rows = [row for row in _rows(path) if any(row)]
+    filled = (row for row in _rows(path) if any(row.cells) and not _REMARK.fullmatch(row.first))
+    numbered = [
+        row._replace(cells=row.cells[:_MOST_COLUMNS])
+        for row in islice(filled, _TOP_ROWS + 2 * MOST_STUDENTS)  # Enough to pass the limit.
+    ]
+    rows = [row.cells for row in numbered]
     keys = [[_key(cell) for cell in row] for row in rows[:_TOP_ROWS]]
     top = next((at for at, row in enumerate(keys) if _name_columns(row)), None)
+    separator = " "
     if columns:
+        top = 0 if top is None and _is_headed(rows) else top
         top, chosen = _picked(keys, top, [str(one).strip() for one in columns])
+    elif top is None or not any(keys[top][1:]):
+        # Without columns to go by, a comma is part of a name, as in "Li, Ana".
+        separator, chosen = ", ", _wordy_columns(rows[0 if top is None else top + 1 :], path)
     else:
-        chosen = _wordy_columns(rows, path) if top is None else _name_columns(keys[top])
-    separator = ", " if top is None and not columns else " "
-    names = [separator.join(filter(None, (_cell(row, at) for at in chosen))) for row in rows]
-    heading, names = (None, names) if top is None else (names[top], names[top + 1 :])
-    return [name for name in names if name != heading and not _NO_STUDENT.fullmatch(name)]
+        chosen = _name_columns(keys[top])
+    names = []
+    for row in numbered[0 if top is None else top + 1 :]:
+        name = separator.join(filter(None, (_cell(row.cells, at) for at in chosen)))
+        if not name and sum(map(bool, row.cells)) * 2 >= len(row.cells):
+            raise BivarError(
+                f"Row {row.number} of the roster has no name. Add it, or delete the row."
+            )
+        names += [name] * (top is None or row.cells != rows[top])  # Headings may recur.
+    return names
 
 
 def checked(names: Any) -> list[str]:
@@ -61,7 +78,7 @@ def checked(names: Any) -> list[str]:
     return found
 
 
-def _rows(path: FilePath) -> list[Cells]:
+def _rows(path: FilePath) -> list[Row]:
     name = quoted(path, 200)
     try:
         with Path(path).expanduser().open("rb") as file:
@@ -75,13 +92,13 @@ def _rows(path: FilePath) -> list[Cells]:
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         from bivar.inputs.reading.workbook import workbook_rows
 
-        return [row.cells for row in workbook_rows(content, name)]
+        return workbook_rows(content, name)
     lines = lines_of(decoded(content, name).lstrip("\ufeff"))
     filled = [line for line in lines if line.strip()]
     usual = (one for one in "\t;|" if 2 * sum(one in line for line in filled) > len(filled))
     # A line at a time, so that one stray quotation mark cannot swallow the students after it.
     splitter = Delimited(next(usual, ","))
-    return [row.cells for at, line in enumerate(lines, 1) for row in splitter.rows([line], at)]
+    return [row for at, line in enumerate(lines, 1) for row in splitter.rows([line], at)]
 
 
 def _key(cell: str) -> str:
@@ -104,22 +121,33 @@ def _name_columns(headings: Cells) -> list[int]:
     return whole or person or first or last
 
 
+def _columns(rows: Sequence[Cells]) -> dict[int, list[str]]:
+    """The columns that are not empty, by position."""
+    width = max(map(len, rows), default=0)
+    columns = {at: [_cell(row, at) for row in rows] for at in range(width)}
+    return {at: cells for at, cells in columns.items() if any(cells)}
+
+
+def _is_numbered(cells: Cells) -> bool:
+    return all(map(_NO_NAME.search, filter(None, cells)))
+
+
+def _is_headed(rows: Sequence[Cells]) -> bool:
+    """Whether the first row has a word above a column of numbers."""
+    columns = _columns(rows).values() if len(rows) > 2 else []
+    return any(all(one) and _is_numbered(one[1:]) and not _is_numbered(one) for one in columns)
+
+
 def _wordy_columns(rows: Sequence[Cells], path: FilePath) -> list[int]:
-    """Without headings: the whole line, as in "Li, Ana", less any columns of numbers."""
-    columns = [[_cell(row, at) for row in rows] for at in range(max(map(len, rows), default=0))]
-    used = [at for at, cells in enumerate(columns) if any(cells)]
-    numbered = [at for at in used if all(map(_NO_NAME.search, filter(None, columns[at][1:])))]
-    wordy = [at for at in used if at not in numbered]
-    headed = len(rows) > 2 and any(
-        columns[at][0] and not _NO_NAME.search(columns[at][0]) and all(columns[at][1:])
-        for at in numbered
-    )
-    if headed or sum(all(columns[at]) for at in wordy) > 2:
+    """Every column but those of numbers or addresses."""
+    columns = _columns(rows)
+    wordy = [at for at, cells in columns.items() if not _is_numbered(cells)]
+    if _is_headed(rows) or sum(all(columns[at]) for at in wordy) > 2:
         raise BivarError(
             f'The roster {quoted(path, 200)} has no column headed "Name", and its first row is '
             f"{quoted(', '.join(rows[0]))}. Choose the column with --column."
         )
-    return wordy or used[:1]
+    return wordy or list(columns)[:1]
 
 
 def _picked(keys: Sequence[Cells], top: int | None, wanted: Cells) -> tuple[int | None, list[int]]:

@@ -58,7 +58,8 @@ def sample(dice: Dice, setting: Setting, r: float) -> Sample:
         if found := next(filter(None, (_deviations(dice, du, r) for _ in range(_TRIES))), None):
             break
     slope = Fraction(_dot(du, found), _dot(du, du))
-    heights = [*found, slope * du[0], slope * du[-1]]  # The line must fit the graph paper too.
+    # The line must fit the graph paper too.
+    heights = [*map(Fraction, found), slope * du[0], slope * du[-1]]
     lowest, highest = math.ceil(-min(heights)), math.floor(Y_STEPS - max(heights))
     middle = dice.between(lowest, highest)
     gaps = [u for u in range(us[0], us[-1]) if u not in us and u != mean] or us[1:2]

@@ -1,0 +1,129 @@
+"""Every key is checked by reading the numbers off the printed sheet and working them again."""
+
+import math
+import re
+import statistics
+from fractions import Fraction
+
+import pytest
+from scipy import stats
+
+from bivar import BivarError
+from bivar.api.practice import KINDS, problem
+from bivar.show.renderers.text import plain_text
+from bivar.teach.practice.settings import settings
+
+
+def printed(posed):
+    return posed.sheet().text(width=1000).replace("\xa0", " ")
+
+
+def pairs_on(sheet):
+    rows = (re.search(rf"^ +{z}((?: +\d+)+)$", sheet, re.M)[1] for z in "xy")
+    return [list(map(int, row.split())) for row in rows]
+
+
+def given(sheet, symbol):
+    return Fraction(re.search(re.escape(symbol) + r" = (-?[\d.]+)", sheet)[1])
+
+
+def moments_on(kind, sheet):
+    """n, both means, and Sxx, Syy and Sxy or numbers in proportion to them."""
+    if kind == "summaries":
+        mx, my, sx, sy, r = (given(sheet, one) for one in ("x̄", "ȳ", "s_x", "s_y", " r"))
+        return None, mx, my, sx**2, sy**2, r * sx * sy
+    if kind == "lines":
+        lines = [
+            (Fraction(a or 1), Fraction(sign + (b or "1")), Fraction(c))
+            for a, sign, b, c in re.findall(r"(\d*)x ([-+]) (\d*)y = (-?\d+)", sheet)
+        ]
+        (a, b, c), (d, e, f) = sorted(lines, key=lambda line: abs(line[0] / line[1]))
+        mx, my = (c * e - b * f) / (a * e - b * d), (a * f - c * d) / (a * e - b * d)
+        sxx = given(sheet, "Var(x)")
+        return None, mx, my, sxx, sxx * (a / b) / (e / d), -sxx * a / b
+    terms = (lambda x, y: 1, lambda x, y: x, lambda x, y: y, lambda x, y: x * x,
+             lambda x, y: y * y, lambda x, y: x * y)  # fmt: skip
+    if kind in ("pairs", "coding"):
+        sums = [Fraction(sum(map(term, *pairs_on(sheet)))) for term in terms]
+    else:
+        sums = [given(sheet, one) for one in (" n", "Σx", "Σy", "Σx²", "Σy²", "Σxy")]
+        for swap in re.findall(r"\((\d+), (\d+)\) should have been \((\d+), (\d+)\)", sheet):
+            x, y, u, v = map(int, swap)
+            sums = [one - term(x, y) + term(u, v) for one, term in zip(sums, terms, strict=True)]
+    n, sx, sy, sxx, syy, sxy = sums
+    return n, sx / n, sy / n, sxx - sx * sx / n, syy - sy * sy / n, sxy - sx * sy / n
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("chosen", [None, 0.1, -0.5, 0.63, -0.7, 0.76, 0.98])
+def test_keys_come_from_the_printed_numbers(kind, chosen):
+    posed = problem(kind, str(chosen), r=chosen)
+    sheet = printed(posed)
+    n, mx, my, sxx, syy, sxy = moments_on(kind, sheet)
+    b, r = sxy / sxx, sxy / math.sqrt(sxx * syy)
+    right = {"slope": b, "intercept": my - b * mx, "r": r, "r_squared": r * r, "mean_x": mx}
+    right |= {"mean_y": my, "slope_x_on_y": sxy / syy, "sxx": sxx, "sxy": sxy}
+    right |= {"sd_y": math.sqrt(syy)}
+    assert abs(r - (chosen or math.copysign(0.85, r))) <= 0.02 + 1e-12
+    assert "simulated" in sheet
+    if n:
+        right["t"] = r * math.sqrt((n - 2) / (1 - r * r))
+        right |= {"sum_xx": sxx + n * mx * mx, "sum_xy": sxy + n * mx * my}
+        p = 2 * stats.t.sf(abs(right["t"]), int(n) - 2)
+        assert not 0.025 <= p <= 0.1
+        assert mx.denominator == my.denominator == 1
+    if kind == "coding":
+        h, k = map(int, re.findall(r"\) / (\d+)", sheet))
+        right |= {"suu": sxx / h / h, "suv": sxy / h / k, "slope_v_on_u": b * h / k}
+    for question in posed.questions:
+        name, answer = question.name, plain_text(question.answer)
+        if place := re.fullmatch(r"([xy])\((\d+)\)", name):
+            assert f" is {place[2]} " in plain_text(question.prompt)
+            at = int(place[2])
+            right[name] = my + b * (at - mx) if place[1] == "y" else mx + sxy / syy * (at - my)
+        if question.symbol:
+            assert float(answer) == pytest.approx(float(right[name]), rel=5e-4), name
+            assert answer in posed.key().text(width=1000)
+        elif name == "significant":
+            assert answer == ("yes" if p < 0.05 else "no")
+    key = {one.name: plain_text(one.answer) for one in posed.questions if one.name}
+    assert posed.mark(key).score == len(key)
+
+
+def test_raw_pairs_are_friendly_and_equally_hard():
+    for seed in range(40):
+        posed = problem("pairs", seed)
+        xs, ys = pairs_on(printed(posed))
+        setting = next(one for one in settings() if one.title == posed.title)
+        slope = statistics.linear_regression(xs, ys).slope
+        inside, outside = (int(one.name[2:-1]) for one in posed.questions if "(" in one.name)
+        assert len(set(xs)) == 8
+        assert setting.x.low <= min(xs) < inside < max(xs) <= setting.x.high < outside
+        assert setting.y.low <= min(ys) <= max(ys) <= setting.y.high < 100
+        assert slope == pytest.approx(round(slope, 2), abs=1e-12)
+        assert (slope > 0) == setting.rising
+
+
+def test_settings_are_on_the_same_lattice():
+    for setting in settings():
+        for measure in (setting.x, setting.y):
+            assert measure.at(measure.steps) == measure.high, setting.title
+        assert (setting.y.step > 1) == setting.wants_coding
+
+
+def test_answers_in_words_are_marked():
+    posed = problem("pairs", 1, r=0.85)
+    marking = posed.mark({"strength": "Low Positive", "r": "0.41", "significant": "no", "t": ""})
+    assert [(one.name, one.correct, one.follows) for one in marking] == [
+        ("r", False, False), ("strength", False, True), ("significant", False, False),
+    ]  # fmt: skip
+    assert marking["strength"].expected == "high positive"
+    for answers in ({"significant": "perhaps"}, {"sd_x": "1"}, {}):
+        with pytest.raises(BivarError):
+            posed.mark(answers)
+
+
+def test_notation_changes_the_letters_alone():
+    usual, other = problem("sums", 3), problem("sums", 3, notation="b+mx")
+    assert "ŷ = b + mx" in printed(other)
+    assert [one.answer for one in usual.questions] == [one.answer for one in other.questions]
