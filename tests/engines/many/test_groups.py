@@ -39,9 +39,12 @@ def test_long_and_short_groups_that_need_integers(weights):
 
 
 @pytest.mark.parametrize("name", HARD)
-def test_groups_whose_rows_are_neighbours(name):
+def test_long_groups_side_by_side_and_shuffled(name, monkeypatch):
     keys = np.repeat([4, 0, 1, 4, 2, 3], [16, 700, 33, 3000, 15, 500])
-    assert_as_fits(*hard_pairs(len(keys))[name], keys)
+    x, y = hard_pairs(len(keys))[name]
+    assert_as_fits(x, y, keys)
+    monkeypatch.setattr(groups, "PIECE_ROWS", 2000)
+    assert_as_fits(x, y, np.random.default_rng(0).permutation(keys))
 
 
 def test_infinity_among_neighbours_is_refused():
@@ -91,7 +94,7 @@ def test_neither_threads_nor_order_change_the_answer(count, monkeypatch):
     random = np.random.default_rng(3)
     x, y = 1.8e9 + random.normal(size=(2, 1_100_000))
     keys, order = random.integers(0, count, len(x)), random.permutation(len(x))
-    keys[:700_000].sort()
+    keys[:500_000].sort()
     tables = []
     for threads in ("1", "2", "5"):
         monkeypatch.setenv("BIVAR_THREADS", threads)

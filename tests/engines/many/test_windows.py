@@ -1,9 +1,11 @@
 import numpy as np
+import polars.selectors as cs
 import pytest
+from polars.testing import assert_frame_equal
 
 import bivar
 from bivar.api.rolling import fit_rolling
-from bivar.engines.many import layout, windows
+from bivar.engines.many import integers, layout, windows
 from tests.many_fits import assert_as_fit, engine, hard_pairs, taken  # noqa: F401
 
 ROWS = 45
@@ -52,6 +54,27 @@ def test_each_kind_of_window_has_its_own_rows(name, window, grouped, monkeypatch
 
     by, time = keys if grouped else None, hours.astype("M8[h]")
     assert_as_fits(x, y, rows_of, window=window, by=by, time=time, min_n=2)
+
+
+@pytest.mark.parametrize("name", HARD)
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"window": 3},
+        {"window": 70, "statistics": "slope intercept r"},
+        {"window": 5, "by": np.arange(1500) % 2, "through_origin": True, "null_slope": 2},
+    ],
+)
+def test_strips_of_even_windows_agree_with_integers(name, options, monkeypatch):
+    x, y = hard_pairs(400 if name in ("huge", "tiny", "every size") else 1500)[name]
+    options = options | ({"by": options["by"][: len(y)]} if "by" in options else {})
+    y = np.ma.masked_where(np.arange(len(y)) == 700, y)
+    expected = fit_rolling(x, y, min_n=2, **options)
+    monkeypatch.setattr(integers, "EXACT_ROWS", 0)
+    monkeypatch.setattr(windows, "_EVEN_ROWS", 0)
+    monkeypatch.setattr(layout, "BLOCK_FITS", 128)
+    found = fit_rolling(x, y, min_n=2, **options).drop(cs.contains("interval"))
+    assert_frame_equal(found, expected[found.columns], rel_tol=1e-12, abs_tol=0)
 
 
 @pytest.mark.usefixtures("engine")

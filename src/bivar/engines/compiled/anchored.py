@@ -116,6 +116,21 @@ def with_row(sums: Pair, rows: Any, at: int, anchor: Any) -> Pair:
 
 
 @helper
+def no_pairs() -> Any:
+    """The sums that `with_pairs` starts from."""
+    zero = spread(0.0), spread(0.0)
+    return zero, zero, zero, zero, zero
+
+
+@helper
+def with_pairs(sums: Any, u: Pair, v: Pair) -> Any:
+    """The other arrangement: five sums, of u, v, u², uv and v², with a row in each lane."""
+    sum_u, sum_v, uu, uv, vv = sums
+    uu, uv, vv = add_product(uu, u, u), add_product(uv, u, v), add_product(vv, v, v)
+    return add(sum_u, u), add(sum_v, v), uu, uv, vv
+
+
+@helper
 def with_gap(sums: Pair) -> Pair:
     """The sums with one more row, which is dropped."""
     return where(from_bits(1 << SEEN), sums[0] + spread(1.0), sums[0]), sums[1]

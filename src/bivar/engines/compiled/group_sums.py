@@ -1,21 +1,23 @@
 """The kernels of groups: each row is added to its group's state."""
 
+import math
 from typing import Any
 
 from bivar.core.arithmetic import Array
 from bivar.engines.compiled.anchored import (
     TIDY,
-    add_product,
     addressed,
     counts,
     is_plain,
     keep,
     merge,
+    no_pairs,
     offset,
     plain,
     point,
     sums_at,
     with_gap,
+    with_pairs,
     with_row,
 )
 from bivar.engines.compiled.double_double import add, two_sum
@@ -28,6 +30,7 @@ _AHEAD = 16  # Rows between asking for a state and needing it.
 _BATCH = 512
 ROOM = _BATCH + _AHEAD
 _CELL = 16  # So many neighbours in one group are summed side by side.
+HAND = 128
 _CACHED = 2**13 * STATE  # Fewer floats than this stay in the cache.
 
 
@@ -56,21 +59,22 @@ def _add_listed(
 
 @helper
 def _add_neighbours(states: Any, at: int, rows: Any, start: int, stop: int) -> None:
-    """Add whole cells of plain rows to one state, with a row in each lane. The first row counts."""
+    """Add plain rows to one state, with a row in each lane. NaN fills out their last eight."""
     if not states[at + USED]:
-        store(states, at + ANCHOR, point(rows, start))
+        for row in range(start, stop):
+            if counts(rows, row):
+                store(states, at + ANCHOR, point(rows, row))
+                break
     x_anchor, y_anchor = spread(states[at + ANCHOR]), spread(states[at + ANCHOR + 1])
     zero, largest = spread(0.0), spread(1e308)
-    n, sum_u = zero, (zero, zero)
-    sum_v = uu = uv = vv = sum_u
+    n, five = zero, no_pairs()
     for row in range(start, stop, WIDTH):
         x, y = load(rows.x, row), load(rows.y, row)
         counted = both_present(x, y) | (size(x) > largest) | (size(y) > largest)
         u = offset(where(counted, x, x_anchor), x_anchor, False)
         v = offset(where(counted, y, y_anchor), y_anchor, False)
-        n, sum_u, sum_v = where(counted, n + spread(1.0), n), add(sum_u, u), add(sum_v, v)
-        uu, uv, vv = add_product(uu, u, u), add_product(uv, u, v), add_product(vv, v, v)
-    seen = spread((stop - start) / WIDTH)
+        n, five = where(counted, n + spread(1.0), n), with_pairs(five, u, v)
+    (sum_u, sum_v, uu, uv, vv), seen = five, spread((stop - start) / WIDTH)
     highs = transposed((n, sum_u[0], sum_v[0], uu[0], uv[0], vv[0], n, seen))
     lows = transposed((zero, sum_u[1], sum_v[1], uu[1], uv[1], vv[1], zero, zero))
     sums = sums_at(states, at)
@@ -105,7 +109,7 @@ def add_rows(
         start, end, count = batch, min(batch + _BATCH, len(keys)), 0
         while start < end:
             stop, code = start, codes[start]
-            while _is_cell(codes, stop, end, code) and is_plain(rows) and counts(rows, start):
+            while _is_cell(codes, stop, end, code) and is_plain(rows):
                 stop += _CELL
             if stop == start:
                 stop = min(start + _CELL, end)
@@ -126,6 +130,26 @@ def add_rows(
             _add_listed(states, codes, low, plain(rows), listed, count, distant)
         else:
             _add_listed(states, codes, low, rows, listed, count, distant)
+
+
+@kernel
+def deal_rows(table: Array, keys: Array, low: int, given: Any, hands: Any, sizes: Array) -> None:
+    """Add plain rows of a few groups, by dealing them into a hand for each, which is summed when it
+    is full. `hands` are rows with HAND places for each group, and `sizes` a zero for each."""
+    states, rows, held = address(table), addressed(given), plain(addressed(hands))
+    codes, filled = integer_address(keys), integer_address(sizes)
+    for row in range(len(keys)):
+        slot = codes[row] - low
+        place = HAND * slot + filled[slot]
+        held.x[place], held.y[place] = rows.x[row], rows.y[row]
+        filled[slot] = place + 1 & HAND - 1
+        if not place + 1 & HAND - 1:
+            _add_neighbours(states, STATE * slot, held, HAND * slot, place + 1)
+    for slot in range(len(sizes)):
+        start, stop = HAND * slot, HAND * slot + filled[slot]
+        for place in range(stop, start + HAND):
+            held.x[place] = held.y[place] = math.nan
+        _add_neighbours(states, STATE * slot, held, start, stop)
 
 
 @kernel

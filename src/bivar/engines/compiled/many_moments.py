@@ -10,14 +10,13 @@ from bivar.engines.compiled.lanes import (
     WIDTH,
     fma,
     from_bits,
-    load,
     negated,
     spread,
     store,
     where,
     without,
 )
-from bivar.engines.compiled.vectors import address, over, root, size, transposed
+from bivar.engines.compiled.vectors import across, address, over, root, size
 from bivar.engines.many import layout
 from bivar.engines.many.layout import ANCHOR, HIGH, LOW, STATE
 
@@ -26,16 +25,6 @@ from bivar.engines.many.layout import ANCHOR, HIGH, LOW, STATE
 _ROUNDING = 2.0**-104
 _TOLERANCE = 2e-13
 _SMALLEST, _LARGEST = 1e-50, 1e50  # Between these, no product here or in a formula leaves floats.
-
-
-@helper
-def _by_fit(states: Any, at: int) -> Any:
-    """One run of eight states, as eight Lanes with a fit in each lane."""
-    return transposed((
-        load(states, at), load(states, at + STATE), load(states, at + 2 * STATE),
-        load(states, at + 3 * STATE), load(states, at + 4 * STATE), load(states, at + 5 * STATE),
-        load(states, at + 6 * STATE), load(states, at + 7 * STATE),
-    ))  # fmt: skip
 
 
 @helper
@@ -96,53 +85,62 @@ def _line(out: Any, squares: Any, reach: Any, rounding: Any, share: Any, two: An
     return doubt | _lost(sxy, xy_reach, rounding)
 
 
-@kernel
-def many_moments(table: Array, count: int, job: Any, into: Array, first: int) -> None:
-    """Fill a block's columns from `first` on. The table is flat, and padded to whole eights."""
-    states, block, width, zero = address(table), address(into), into.shape[1], spread(0.0)
+@helper
+def store_moments(into: Any, n: Any, seen: Any, sums: Any, anchor: Any, job: Any) -> None:
+    """Finish eight fits into a block, given as its address, a column and its width."""
+    (block, at, width), (w, u, v, uu, uv, vv), zero = into, sums, spread(0.0)
     x_unit, y_unit, weight_unit = spread(job.x_unit), spread(job.y_unit), spread(job.weight_unit)
+    xx, xy, yy = _cross(w, uu, u, u), _cross(w, uv, u, v), _cross(w, vv, v, v)
+    sum_x = add_product(u, w, (anchor[0], anchor[2]))
+    sum_y = add_product(v, w, (anchor[1], anchor[3]))
+    weight, total_x, total_y = _rounded(w), _rounded(sum_x), _rounded(sum_y)
+
+    # No term of xx exceeds x_reach², and none of sum_x exceeds x_far; likewise for y.
+    x_reach = root(weight * (_rounded(uu) + anchor[4]))
+    y_reach = root(weight * (_rounded(vv) + anchor[5]))
+    x_far, y_far = x_reach + size(total_x), y_reach + size(total_y)
+    rounding = spread(_ROUNDING) * (n + spread(32.0)), spread(job.whole)
+    share, two = over(weight_unit, weight), n < spread(2.5)
+    out = block, at + layout.CENTRED * width, width
+    doubt = _line(out, (xx, xy, yy), (x_reach, y_reach), rounding, share, two, job)
+    has_slope = x_reach > zero
+    if job.through_origin:
+        xx, yy = add_product(xx, sum_x, sum_x), add_product(yy, sum_y, sum_y)
+        squares = xx, add_product(xy, sum_x, sum_y), yy
+        out, never = (block, at + layout.UNCENTRED * width, width), from_bits(0)
+        doubt = doubt | _line(out, squares, (x_far, y_far), rounding, share, never, job)
+        has_slope = x_far > zero
+    elif job.intercept:
+        top = _rounded_cross(sum_y, xx, sum_x, xy)
+        doubt = doubt | _lost(top, x_reach * (y_far * x_reach + x_far * y_reach), rounding)
+        store(block, at + layout.INTERCEPT * width, over(top, _rounded(xx) * weight) * y_unit)
+    if job.means:
+        doubt = doubt | _lost(total_x, x_far, rounding) | _lost(total_y, y_far, rounding)
+        store(block, at + layout.MEAN_X * width, over(total_x, weight) * x_unit)
+        store(block, at + layout.MEAN_Y * width, over(total_y, weight) * y_unit)
+        store(block, at + layout.WEIGHT * width, weight * weight_unit)
+
+    usual = _usual(x_reach) & _usual(y_reach) & _usual(x_far) & _usual(y_far)
+    status = where(doubt, spread(float(layout.DOUBTFUL)), spread(float(layout.OK)))
+    status = where(has_slope, status, spread(float(layout.CONSTANT_X)))
+    status = where(n < spread(job.min_n), spread(float(layout.TOO_FEW)), status)
+    status = where(usual & _usual(weight * weight), status, spread(float(layout.DOUBTFUL)))
+    store(block, at + layout.STATUS * width, status)
+    if job.counts:
+        store(block, at + layout.N * width, n)
+        store(block, at + layout.ROWS * width, seen)
+
+
+@kernel
+def many_moments(table: Array, count: int, job: Any, block: Array, first: int) -> None:
+    """Fill a block's columns from `first` on. The table is flat, and padded to whole eights."""
+    states, columns = address(table), address(block)
     for fit in range(0, count, WIDTH):
-        start, at = fit * STATE, first + fit
-        high, low = _by_fit(states, start + HIGH), _by_fit(states, start + LOW)
-        anchor = _by_fit(states, start + ANCHOR)
-        n, w, u, v = high[layout.USED], (high[0], low[0]), (high[1], low[1]), (high[2], low[2])
-        uu, uv, vv = (high[3], low[3]), (high[4], low[4]), (high[5], low[5])
-        xx, xy, yy = _cross(w, uu, u, u), _cross(w, uv, u, v), _cross(w, vv, v, v)
-        sum_x = add_product(u, w, (anchor[0], anchor[2]))
-        sum_y = add_product(v, w, (anchor[1], anchor[3]))
-        weight, total_x, total_y = _rounded(w), _rounded(sum_x), _rounded(sum_y)
-
-        # No term of xx exceeds x_reach², and none of sum_x exceeds x_far; likewise for y.
-        x_reach = root(weight * (_rounded(uu) + anchor[4]))
-        y_reach = root(weight * (_rounded(vv) + anchor[5]))
-        x_far, y_far = x_reach + size(total_x), y_reach + size(total_y)
-        rounding = spread(_ROUNDING) * (n + spread(32.0)), spread(job.whole)
-        share, two = over(weight_unit, weight), n < spread(2.5)
-        out = block, at + layout.CENTRED * width, width
-        doubt = _line(out, (xx, xy, yy), (x_reach, y_reach), rounding, share, two, job)
-        has_slope = x_reach > zero
-        if job.through_origin:
-            xx, yy = add_product(xx, sum_x, sum_x), add_product(yy, sum_y, sum_y)
-            squares = xx, add_product(xy, sum_x, sum_y), yy
-            out, never = (block, at + layout.UNCENTRED * width, width), from_bits(0)
-            doubt = doubt | _line(out, squares, (x_far, y_far), rounding, share, never, job)
-            has_slope = x_far > zero
-        elif job.intercept:
-            top = _rounded_cross(sum_y, xx, sum_x, xy)
-            doubt = doubt | _lost(top, x_reach * (y_far * x_reach + x_far * y_reach), rounding)
-            store(block, at + layout.INTERCEPT * width, over(top, _rounded(xx) * weight) * y_unit)
-        if job.means:
-            doubt = doubt | _lost(total_x, x_far, rounding) | _lost(total_y, y_far, rounding)
-            store(block, at + layout.MEAN_X * width, over(total_x, weight) * x_unit)
-            store(block, at + layout.MEAN_Y * width, over(total_y, weight) * y_unit)
-            store(block, at + layout.WEIGHT * width, weight * weight_unit)
-
-        usual = _usual(x_reach) & _usual(y_reach) & _usual(x_far) & _usual(y_far)
-        status = where(doubt, spread(float(layout.DOUBTFUL)), spread(float(layout.OK)))
-        status = where(has_slope, status, spread(float(layout.CONSTANT_X)))
-        status = where(n < spread(job.min_n), spread(float(layout.TOO_FEW)), status)
-        status = where(usual & _usual(weight * weight), status, spread(float(layout.DOUBTFUL)))
-        store(block, at + layout.STATUS * width, status)
-        if job.counts:
-            store(block, at + layout.N * width, n)
-            store(block, at + layout.ROWS * width, high[layout.SEEN])
+        at = fit * STATE
+        high, low = across(states, at + HIGH, STATE), across(states, at + LOW, STATE)
+        sums = (
+            (high[0], low[0]), (high[1], low[1]), (high[2], low[2]),
+            (high[3], low[3]), (high[4], low[4]), (high[5], low[5]),
+        )  # fmt: skip
+        into, anchor = (columns, first + fit, block.shape[1]), across(states, at + ANCHOR, STATE)
+        store_moments(into, high[layout.USED], high[layout.SEEN], sums, anchor, job)

@@ -7,7 +7,7 @@ from numba import types
 from numba.core import cgutils
 
 from bivar.engines.compiled.jit import helper
-from bivar.engines.compiled.lanes import LANES, WIDTH, instruction
+from bivar.engines.compiled.lanes import LANES, WIDTH, instruction, load
 
 
 def picker(*places: int) -> Any:
@@ -47,3 +47,13 @@ def _dealt(v: Any) -> Any:
 def transposed(square: Any) -> Any:
     """Eight Lanes with their rows and columns exchanged."""
     return _dealt(_dealt(_dealt(square)))
+
+
+@helper
+def across(floats: Any, at: int, stride: int) -> Any:
+    """Eight runs of eight floats, a stride apart, as Lanes with a run in each lane."""
+    return transposed((
+        load(floats, at), load(floats, at + stride), load(floats, at + 2 * stride),
+        load(floats, at + 3 * stride), load(floats, at + 4 * stride), load(floats, at + 5 * stride),
+        load(floats, at + 6 * stride), load(floats, at + 7 * stride),
+    ))  # fmt: skip

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from bivar.core.arithmetic import Array
+from bivar.engines.many import layout
 from bivar.engines.many.results import COUNTS, Request
 from bivar.inputs.column import Column, split_integers
 from bivar.inputs.pairs import Pairs
@@ -38,6 +39,11 @@ class FloatRows(NamedTuple):
             if len(low):  # Two floats have no room: infinity leaves their fits to the integers.
                 weights = np.where(abs(weights) >= _WHOLE, np.inf, weights)
         return cls(*map(read_only, (x, y, x_low, y_low, weights)))
+
+    @property
+    def are_plain(self) -> bool:
+        """Whether there are no weights and no long integers."""
+        return not (len(self.x_low) or len(self.y_low) or len(self.weights))
 
     def are_whole(self) -> bool:
         """Whether every value is a whole number. Most columns that are not show it at once."""
@@ -81,6 +87,15 @@ class Job(NamedTuple):
             not wanted <= _PLAIN | {*COUNTS},
             not wanted <= _PLAIN | {*COUNTS} | _OF_MEANS,
         )
+
+    def filled(self) -> Array:
+        """The rows of a block that this job fills."""
+        line = [layout.SXX, layout.SXY, layout.SYY]
+        line += [layout.RESIDUAL] * self.residual + [layout.EXCESS] * bool(self.null_high)
+        rows = [layout.STATUS, *(layout.CENTRED + row for row in line)]
+        rows += [layout.UNCENTRED + row for row in line] * self.through_origin
+        rows += [layout.N, layout.ROWS] * self.counts + [layout.INTERCEPT] * self.intercept
+        return np.array(rows + [layout.WEIGHT, layout.MEAN_X, layout.MEAN_Y] * self.means)
 
 
 def units_of(pairs: Pairs) -> Units:

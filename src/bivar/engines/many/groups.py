@@ -15,6 +15,7 @@ from bivar.engines.threads import in_parallel, thread_count
 from bivar.inputs.pairs import Pairs
 
 _MOST_STRIPES = 64
+_FEW_GROUPS = 1000  # The hands of so many stay in the cache.
 _ROWS_PER_STATE = 64  # A stripe has at least so many, or its states would cost more than its rows.
 
 
@@ -40,20 +41,29 @@ def group_states(pairs: Pairs, grouping: Grouping) -> tuple[Array, bool]:
     Rows are cut into stripes by the data's size alone, and the stripes are merged in order. Spare
     threads share a stripe's groups, which changes no group's order of rows, and so no result.
     """
-    from bivar.engines.compiled.group_sums import ROOM, add_rows, add_states
+    from bivar.engines.compiled.group_sums import HAND, ROOM, add_rows, add_states, deal_rows
 
     fitting = len(pairs) // max(PIECE_ROWS, _ROWS_PER_STATE * grouping.size)
     stripes = _power_of_two(min(fitting, _MOST_STRIPES))
-    shards = _power_of_two(thread_count() // stripes if len(pairs) > PIECE_ROWS else 1)
+    few = grouping.size <= _FEW_GROUPS and stripes > 1
+    shards = _power_of_two(thread_count() // stripes if len(pairs) > PIECE_ROWS and not few else 1)
     tables = [layout.new_states(grouping.size) for _ in range(stripes)]
 
     def add(task: int) -> bool:
         stripe, shard = divmod(task, shards)
         whole, states = True, tables[stripe].reshape(-1)
-        for part in pieces(len(pairs) * stripe // stripes, len(pairs) * (stripe + 1) // stripes):
+        start, stop = (len(pairs) * edge // stripes for edge in (stripe, stripe + 1))
+        for part in pieces(start, stop, 2 * PIECE_ROWS):
             rows = FloatRows.of(pairs.take(part))
             codes = read_only(grouping.raw[part].astype(np.int64, copy=False))
-            add_rows(states, codes, grouping.low, rows, shard, shards, np.empty(ROOM, np.int64))
+            if few and rows.are_plain and not _in_runs(codes):
+                x, y = layout.aligned(2 * HAND * grouping.size).reshape(2, -1)
+                hands = rows._replace(x=x, y=y)
+                deal_rows(
+                    states, codes, grouping.low, rows, hands, np.zeros(grouping.size, np.int64)
+                )
+            else:
+                add_rows(states, codes, grouping.low, rows, shard, shards, np.empty(ROOM, np.int64))
             whole = whole and (shard > 0 or rows.are_whole())
         return whole
 
@@ -88,6 +98,12 @@ def group_totals(pairs: Pairs, grouping: Grouping, slots: Array) -> Totals:
     rows = np.flatnonzero(places >= 0)
     order, cuts = sorted_by(places[rows], len(slots))
     return Totals.of(pairs.take(rows[order]), cuts)
+
+
+def _in_runs(codes: Array) -> bool:
+    """Whether most rows seem to be in long runs of one group."""
+    later = codes[32::1021]
+    return 4 * np.count_nonzero(codes[::1021][: len(later)] == later) > 3 * len(later)
 
 
 def _power_of_two(most: int) -> int:

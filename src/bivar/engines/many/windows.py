@@ -14,6 +14,7 @@ from bivar.engines.threads import in_parallel
 from bivar.inputs.pairs import Pairs
 
 _STRETCH_ROWS = 2**18
+_EVEN_ROWS = 500_000  # Fewer rows would never repay compiling a second kernel.
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +46,7 @@ def window_results(pairs: Pairs, windows: Windows, request: Request) -> Results:
         longest = int((probes - windows.starts(probes)).max())
         size = max(_STRETCH_ROWS, min(4 * longest, -(-len(pairs) // 4)))
         stretches = pieces(0, len(pairs), size)
-        in_parallel(lambda ends: _by_kernel(pairs, windows, results, ends), stretches)
+        in_parallel(lambda ends: _by_kernels(pairs, windows, results, ends), stretches)
     if len(ends := results.doubtful()):
         if windows.order is not None:
             ends = np.flatnonzero(results.status[windows.order] == layout.DOUBTFUL)
@@ -53,20 +54,31 @@ def window_results(pairs: Pairs, windows: Windows, request: Request) -> Results:
     return results
 
 
-def _by_kernel(pairs: Pairs, windows: Windows, results: Results, ends: slice) -> None:
+def _by_kernels(pairs: Pairs, windows: Windows, results: Results, ends: slice) -> None:
+    from bivar.engines.compiled.even_windows import LONGEST, SQUARE, even_moments, room_for
     from bivar.engines.compiled.window_sums import RUN, TAIL, window_moments
 
     first, last = windows.starts(np.array([ends.start, ends.stop - 1])).tolist()
-    rows = FloatRows.of(pairs.take(windows.places(slice(first, ends.stop))))
+    rows, length = FloatRows.of(pairs.take(windows.places(slice(first, ends.stop)))), windows.length
     job = Job.of(results.request, units_of(pairs), rows.are_whole())
     states, marks = layout.new_states(RUN + 1).reshape(-1), np.full(3, -1)
-    tails = layout.aligned(TAIL * min(windows.length, last - first + 1))
-    block = layout.new_block(layout.BLOCK_FITS)
+    tails = layout.aligned(TAIL * min(length, last - first + 1))
+    block, filled = layout.new_block(layout.BLOCK_FITS), job.filled()
     floors = np.arange(0) if windows.floors is None else windows.floors[first:]
+    may_be_even = len(pairs) >= _EVEN_ROWS and length <= LONGEST and rows.are_plain
+    room = layout.aligned(room_for(length, layout.BLOCK_FITS) * may_be_even)
     for part in pieces(ends.start, ends.stop, layout.BLOCK_FITS):
-        bounds = part.start - first, part.stop - first, windows.length, floors, first
-        window_moments(rows, *bounds, job, block, states, tails, marks)
-        results.fill(windows.places(part), block[:, : part.stop - part.start])
+        start, stop = part.start - first, part.stop - first
+        floor, earliest = floors[stop - 1] - first if len(floors) else 0, start - length + 1
+        is_even = may_be_even and earliest >= max(floor, 0) and not (stop - start) % SQUARE
+        span = slice(earliest, stop)
+        if is_even and even_moments(rows.x[span], rows.y[span], length, job, filled, block, room):
+            marks[:] = -1
+        else:
+            window_moments(
+                rows, start, stop, length, floors, first, job, block, states, tails, marks
+            )
+        results.fill(windows.places(part), block[:, : stop - start])
 
 
 def _by_integers(pairs: Pairs, windows: Windows, results: Results, doubtful: Array) -> None:

@@ -1,0 +1,99 @@
+"""The commonest windows, faster: a short fixed length, with no gaps, weights or long integers.
+
+The method is that of `window_sums`. But since every pivot is known, the rows can be cut into eight
+strips that go in step, one in each lane.
+"""
+
+from typing import Any
+
+from bivar.core.arithmetic import Array
+from bivar.engines.compiled.anchored import TIDY, no_pairs, offset, with_pairs
+from bivar.engines.compiled.double_double import add, two_sum
+from bivar.engines.compiled.jit import helper, kernel
+from bivar.engines.compiled.lanes import WIDTH, load, spread, store
+from bivar.engines.compiled.many_moments import store_moments
+from bivar.engines.compiled.vectors import across, address
+from bivar.engines.many.layout import BLOCK_HEIGHT
+
+SQUARE = WIDTH * WIDTH
+LONGEST = 1024  # The tails of a longer window would not stay in the cache.
+_TAIL = 10 * WIDTH
+
+
+def room_for(length: int, count: int) -> int:
+    """The floats that the kernel works in."""
+    return BLOCK_HEIGHT * SQUARE + _TAIL * length + 2 * (count + WIDTH * length)
+
+
+@helper
+def _tidied(sums: Any) -> Any:
+    u, v, uu, uv, vv = sums
+    return two_sum(*u), two_sum(*v), two_sum(*uu), two_sum(*uv), two_sum(*vv)
+
+
+@helper
+def _with_step(sums: Any, room: Any, at: int, anchor: Any) -> Any:
+    u, v = (
+        offset(load(room, at), anchor[0], False),
+        offset(load(room, at + WIDTH), anchor[1], False),
+    )
+    return with_pairs(sums, u, v)
+
+
+@helper
+def _keep(room: Any, at: int, sums: Any) -> None:
+    for place in range(5):
+        store(room, at + 2 * place * WIDTH, sums[place][0])
+        store(room, at + (2 * place + 1) * WIDTH, sums[place][1])
+
+
+@helper
+def _joined(sums: Any, place: int, room: Any, at: int) -> Any:
+    at += 2 * place * WIDTH
+    return add(sums[place], (load(room, at), load(room, at + WIDTH)))
+
+
+@kernel
+def even_moments(
+    x: Array, y: Array, length: int, job: Any, filled: Array, into: Array, work: Array
+) -> bool:
+    """Fill these rows of a block with every whole window of x and y, unless they have a gap.
+
+    The number of windows is a multiple of SQUARE.
+    """
+    xs, ys, block, room = address(x), address(y), address(into), address(work)
+    strip, tails = (len(x) - length + 1) // WIDTH, BLOCK_HEIGHT * SQUARE
+    steps, gaps = tails + _TAIL * length, False
+    for row in range(len(x)):
+        gaps |= (xs[row] != xs[row]) | (ys[row] != ys[row])
+    if gaps:
+        return False
+    for step in range(strip + length - 1):
+        for lane in range(WIDTH):
+            room[steps + 2 * WIDTH * step + lane] = xs[lane * strip + step]
+            room[steps + 2 * WIDTH * step + WIDTH + lane] = ys[lane * strip + step]
+    zero, n = spread(0.0), spread(float(length))
+    for first in range(0, strip, length):
+        pivot = steps + 2 * WIDTH * (first + length - 1)
+        anchor = load(room, pivot), load(room, pivot + WIDTH), zero, zero, zero, zero
+        tail = head = no_pairs()
+        for back in range(length):
+            tail = _with_step(tail, room, pivot - 2 * WIDTH * back, anchor)
+            tail = _tidied(tail) if back & TIDY == TIDY else tail
+            _keep(room, tails + _TAIL * (length - 1 - back), tail)
+        for ahead in range(min(length, strip - first)):
+            head = _with_step(head, room, pivot + 2 * WIDTH * ahead, anchor)
+            head = _tidied(head) if ahead & TIDY == TIDY else head
+            at, step = tails + _TAIL * ahead, first + ahead
+            sums = (
+                (n, zero), _joined(head, 0, room, at), _joined(head, 1, room, at),
+                _joined(head, 2, room, at), _joined(head, 3, room, at), _joined(head, 4, room, at),
+            )  # fmt: skip
+            store_moments((room, WIDTH * (step % WIDTH), SQUARE), n, n, sums, anchor, job)
+            if step % WIDTH == WIDTH - 1:  # Eight steps of eight strips go back to their places.
+                for place in range(len(filled)):
+                    by_strip = across(room, SQUARE * filled[place], WIDTH)
+                    start = into.shape[1] * filled[place] + step - (WIDTH - 1)
+                    for lane in range(WIDTH):
+                        store(block, start + lane * strip, by_strip[lane])
+    return True
