@@ -38,6 +38,11 @@ def test_awkward_fits_draw_finite_marks_or_say_why_not(case, kind):
         assert "transform" not in json.dumps(spec, allow_nan=False)
 
 
+@pytest.mark.parametrize("case", AWKWARD)
+def test_awkward_fits_have_a_report(case):
+    assert "In APA style" in AWKWARD[case].report(parts="all").markdown()
+
+
 def test_the_line_is_dashed_beyond_the_data():
     (solid, inside), (dashed, beyond) = marks(bivar.fit(X, Y).plot(predict=[3, 8]), "line")
     assert (solid["strokeDash"][1], inside) == (0, [{"x": 1, "y": 2}, {"x": 5, "y": 10}])

@@ -12,7 +12,7 @@ import bivar
 from bivar.show.escaping import printable
 
 # Each is the function of that name in its module.
-COMMANDS = ("fit", "corr", "solve", "practice", "app")
+COMMANDS = ("fit", "corr", "solve", "mark", "practice", "app")
 
 
 def _show_version(wanted: bool) -> None:

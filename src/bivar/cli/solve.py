@@ -16,26 +16,29 @@ from bivar.teach.options import NOTATIONS
 
 GIVEN = "Given"
 
+Lines = Annotated[
+    list[str] | None,
+    option(GIVEN, 'A regression line, as "8x - 10y + 66 = 0". Up to two.', metavar="EQUATION"),
+]
+Replace = Annotated[
+    list[str] | None,
+    option(GIVEN, "A miscopied pair, then the right one. Repeatable.", metavar="X,Y=X,Y"),
+]
+Add = Annotated[list[str] | None, option(GIVEN, "A pair to put in. Repeatable.", metavar="X,Y")]
+Remove = Annotated[
+    list[str] | None, option(GIVEN, "A pair to take out. Repeatable.", metavar="X,Y")
+]
+
 
 def solve(
     givens: Annotated[
         list[str] | None,
         typer.Argument(help=f"NAME=VALUE, of: {', '.join(api.GIVENS)}.", show_default=False),
     ] = None,
-    line: Annotated[
-        list[str] | None,
-        option(GIVEN, 'A regression line, as "8x - 10y + 66 = 0". Up to two.', metavar="EQUATION"),
-    ] = None,
-    replace: Annotated[
-        list[str] | None,
-        option(GIVEN, "A miscopied pair, then the right one. Repeatable.", metavar="X,Y=X,Y"),
-    ] = None,
-    add: Annotated[
-        list[str] | None, option(GIVEN, "A pair to put in. Repeatable.", metavar="X,Y")
-    ] = None,
-    remove: Annotated[
-        list[str] | None, option(GIVEN, "A pair to take out. Repeatable.", metavar="X,Y")
-    ] = None,
+    line: Lines = None,
+    replace: Replace = None,
+    add: Add = None,
+    remove: Remove = None,
     predict: options.Predict = None,
     predict_x: Annotated[
         list[str] | None, option(MODEL, "Predict x at this y. Repeatable.", metavar="Y")
@@ -75,7 +78,7 @@ def solve(
         notation=notation or NOTATIONS[0],
         digits=digits,
         carry=carry,
-        **_by_name(givens or ()),
+        **by_name(givens or ()),
     )
 
     def blocks() -> list[Block]:
@@ -85,7 +88,7 @@ def solve(
     destination.write(blocks, solution.to_dict)
 
 
-def _by_name(arguments: Sequence[str]) -> dict[str, str]:
+def by_name(arguments: Sequence[str]) -> dict[str, str]:
     givens: dict[str, str] = {}
     for argument in arguments:
         name, _, value = (part.strip() for part in argument.partition("="))

@@ -90,6 +90,8 @@ def _places(value: float, places: int = 2) -> Text:
 
 def _coefficient(value: float, error: float) -> Text:
     """Two decimals, or as many as show a digit of the standard error."""
+    if not math.isfinite(value):
+        return "—"
     size = error if 0 < error < math.inf else abs(value) or 1
     places = 2 if size >= 0.05 else 1 - math.floor(math.log10(size))
     return _places(value, places) if places < 13 and not abs(value) > 1e15 else Number(value)

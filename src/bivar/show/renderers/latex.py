@@ -121,7 +121,7 @@ def _block(block: Block, digits: int, pictures: Iterator[str]) -> str:
             )
             return _within("flushleft", r"\ttfamily", *lines)
         case blocks.PageBreak():
-            return r"\clearpage"
+            return r"\clearpage\setcounter{page}{1}"  # What follows is handed out on its own.
     return ""
 
 
