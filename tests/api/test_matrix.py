@@ -95,6 +95,15 @@ def test_the_kernel_for_ranks_with_gaps_agrees_with_pandas():
     assert_allclose(correlate_all(frame, method="spearman").r, frame.corr("spearman"), atol=1e-14)
 
 
+def test_the_compiled_product_keeps_12_digits(monkeypatch):
+    monkeypatch.setattr("bivar.engines.products._COMPILED_WORK", 0)
+    monkeypatch.setattr("bivar.engines.compiled.gram.SUITS_PROCESSOR", True)
+    data = awkward(10_001, True)
+    for left_out in ((), ("narrow", "flags", "marks", "constant")):
+        some = {name: values for name, values in data.items() if name not in left_out}
+        assert_cells_agree_with_pairs(correlate_all(some), some)
+
+
 def test_the_thread_count_changes_nothing(monkeypatch):
     data, results = awkward(40_000, True), []
     for threads in "13":

@@ -1,12 +1,12 @@
 """The sums of squares and products of many columns at once, by matrix products in floats."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial, reduce
 from operator import add
 from threading import Lock
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -19,8 +19,11 @@ _HALF_BITS = 21
 _SHUFFLE = np.argsort(np.arange(_BLOCK_ROWS) * 0.618033988749895 % 1)
 _SHARES = 8
 _SHARED_CELLS = 2**22  # Each share has its own sums for every cell.
+_COMPILED_WORK = 5 * 10**8  # Rows × columns².
 _SAMPLE = 256
 _BLAS_IN_USE = Lock()  # Its thread count belongs to the whole process.
+
+Gram: TypeAlias = Callable[[Array], Array]  # A block times its own transpose.
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +66,8 @@ class _Centred:
     def __init__(self, column: Column) -> None:
         self._column, self._unit = column, quotient(column.unit)
         self._exact_type = _subtracts_in(column.values[:])
-        sample = _finite(column, slice(None, None, max(1, len(column) // _SAMPLE)))
+        step = len(column) // _SAMPLE | 1  # Odd, so as not to keep time with a designed column.
+        sample = _finite(column, slice(None, None, step))
         sample = np.sort(sample if len(sample) else _finite(column, slice(None)))
         self.repeats = bool((sample[1:] == sample[:-1]).any())
         if sample.dtype.kind == "f":
@@ -92,11 +96,12 @@ def products_of(columns: Sequence[Column]) -> Products:
     blocks = [slice(at, min(at + _BLOCK_ROWS, rows)) for at in range(0, rows, _BLOCK_ROWS)]
     shares = max(1, min(len(blocks), _SHARES, _SHARED_CELLS // len(columns) ** 2))
     if shares == 1:
-        return Products(origins, *_summed(centred, blocks))
+        return Products(origins, *_summed(centred, False, blocks))
+    large = rows * len(columns) ** 2 > _COMPILED_WORK
     # BLAS's own threads spin while they wait, which on a busy machine costs ten times the work.
     with _BLAS_IN_USE, _blas().limit(limits=1):
         tasks = [blocks[share::shares] for share in range(shares)]
-        parts = in_parallel(partial(_summed, centred), tasks)
+        parts = in_parallel(partial(_summed, centred, large), tasks)
     with np.errstate(all="ignore"):
         return Products(origins, *reduce(add, parts))
 
@@ -108,43 +113,62 @@ def _blas() -> Any:
     return ThreadpoolController().select(user_api="blas")
 
 
-def _summed(columns: Sequence[_Centred], blocks: Sequence[slice]) -> Array:
+def _summed(columns: Sequence[_Centred], large: bool, blocks: Sequence[slice]) -> Array:
     """The five arrays of Products, over some blocks."""
     count = len(columns)
     # Rounding errors mostly cancel. Those of a value that is added again and again pile up.
     carefully = any(column.repeats for column in columns)
-    n, sums, squares, products, traffic = whole = np.zeros((5, count, count))
-    space = np.empty((2, count * _BLOCK_ROWS))
+    whole, by_column = np.zeros((5, count, count)), np.zeros((3, count, 1))
+    products, traffic, space = whole[3], whole[4], _aligned(2, count * _BLOCK_ROWS)
     with np.errstate(all="ignore"):
         for rows in blocks:
             size = rows.stop - rows.start
             block, present = (one[: count * size].reshape(count, size) for one in space)
-            for column, line in zip(columns, present, strict=True):
+            gram = _gram_for(size, large)
+            shuffled = gram is _blas_gram  # The kernel's runs are too short to need it.
+            for column, line in zip(columns, present if shuffled else block, strict=True):
                 column.fill(rows, line)
-            # Out of order, a smooth series builds up no large partial sums, only to cancel them.
-            present.take(_SHUFFLE[size > _SHUFFLE], axis=1, out=block, mode="clip")
-            if gaps := np.isnan(block @ np.ones(size)).any():
+            if shuffled:  # So that a smooth series builds no large partial sums, to cancel later.
+                present.take(_SHUFFLE[size > _SHUFFLE], axis=1, out=block, mode="clip")
+            totals = _totals(block, np.ones((size, 1)), carefully)
+            if gaps := np.isnan(totals).any():
                 np.equal(block, block, out=present, casting="unsafe")
                 np.putmask(block, np.isnan(block), 0)
-            counted = present.T if gaps else np.ones((size, 1))
-            part = _gram(block, carefully)
+            part = _careful_gram(block, gram) if carefully else gram(block)
             products += part
             traffic += abs(part)
-            n += present @ counted if gaps else size
-            sums += _totals(block, counted, carefully)
             if gaps:
-                squares += _totals(np.square(block, out=block), counted, carefully)
+                whole[0] += gram(present)
+                whole[1] += _totals(block, present.T, carefully)
+                whole[2] += _totals(np.square(block, out=block), present.T, carefully)
             else:
-                squares += part.diagonal()[:, None]
+                by_column += np.full_like(totals, size), totals, part.diagonal()[:, None]
+        whole[:3] += by_column
     return whole
 
 
-def _gram(block: Array, carefully: bool) -> Array:
-    if not carefully:
-        return np.asarray(block @ block.T)
+def _aligned(lines: int, size: int) -> Array:
+    """Space that starts on a cache line."""
+    space = np.empty(lines * size + 8)
+    return space[-space.ctypes.data % 64 // 8 :][: lines * size].reshape(lines, size)
+
+
+def _blas_gram(block: Array) -> Array:
+    return np.asarray(block @ block.T)
+
+
+def _gram_for(size: int, large: bool) -> Gram:
+    if not large or size % 8:
+        return _blas_gram
+    from bivar.engines.compiled.gram import SUITS_PROCESSOR, gram
+
+    return gram if SUITS_PROCESSOR else _blas_gram
+
+
+def _careful_gram(block: Array, gram: Gram) -> Array:
     high, low = _halves(block)
     mixed = (block + high) @ low.T
-    return np.asarray(high @ high.T + (mixed + mixed.T) / 2)
+    return np.asarray(gram(high) + (mixed + mixed.T) / 2)
 
 
 def _totals(block: Array, counted: Array, carefully: bool) -> Array:
