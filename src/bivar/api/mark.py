@@ -48,6 +48,8 @@ def mark(
     if (problem is not None) + has_data + has_givens != 1:
         raise BivarError("Give one problem to mark against: data, or givens, or a Fit or Solution.")
     if has_givens:
+        if not isinstance(givens, Mapping | None):
+            raise BivarError('givens must be a dict, such as {"n": 8, "sum_x": 4320}.')
         problem, options = solve(**{**(givens or {}), **options}), {}
     elif has_data:
         working = {name: options.pop(name) for name in (*_WRITING, *coding.CODING) & options.keys()}

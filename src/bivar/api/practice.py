@@ -134,4 +134,5 @@ def _students(count: Any, roster: Any, column: Any) -> list[str]:
 
 def _identity(student: str) -> str:
     """The same however a name is cased, spaced or composed."""
-    return " ".join(unicodedata.normalize("NFKC", str(student)).casefold().split())
+    plain = unicodedata.normalize("NFKC", str(student)).replace("’", "'")
+    return " ".join(plain.casefold().split())

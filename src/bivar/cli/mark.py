@@ -1,6 +1,7 @@
 """`bivar mark`."""
 
 import os
+import re
 from collections.abc import Sequence
 from typing import Annotated, Any
 
@@ -12,13 +13,17 @@ from bivar.cli.options import MODEL, option
 from bivar.cli.output import Destination
 from bivar.cli.source import source_table, watched
 from bivar.core.errors import BivarError, quoted
+from bivar.inputs.reading import read_value
 from bivar.inputs.sources import Reading, read_options
 from bivar.show.numbers import DEFAULT_DIGITS
+from bivar.teach.coding import CODING
+
+_BOUND = re.compile(r"(p|p_value)([<>].+)")  # p<0.001 needs no equals sign.
 
 Arguments = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[FILE] NAME=ANSWER...",
+        metavar="[FILE] NAME=ANSWER",
         help=f"The data, then answers such as slope=0.95 'y(163)=58.4', of: y(X), x(Y), "
         f"{', '.join(api.ANSWERS)}.",
         show_default=False,
@@ -81,11 +86,14 @@ def mark(
     if has_givens:
         _refuse("givens", x=x, y=y, through_origin=through_origin, **reading)
         givens = solve.by_name([one for text in given or () for one in text.split()])
-        corrections = {"replace": replace, "add": add, "remove": remove}
-        marking = api.mark(answers, givens=givens, line=line, **corrections, **settings)
+        settings |= {"line": line, "replace": replace, "add": add, "remove": remove}
+        marking = api.mark(answers, givens=givens, **settings)
     else:
         _refuse("data", replace=replace, add=add, remove=remove)
-        with watched(table := source_table(file, xs, ys, read_options(**reading))):
+        how = read_options(**reading)
+        for name in filter(settings.get, ("null_slope", *CODING)):
+            settings[name] = read_value(settings[name], how)
+        with watched(table := source_table(file, xs, ys, how)):
             marking = api.mark(
                 answers, x=x, y=y, data=table, through_origin=through_origin, **settings
             )
@@ -97,9 +105,8 @@ def _parted(arguments: Sequence[str]) -> tuple[str | None, dict[str, str]]:
     file, answers = None, dict[str, str]()
     for argument in arguments:
         name, equals, text = argument.partition("=")
-        if not equals and "<" in argument:  # As in p<0.001.
-            name, equals, rest = argument.partition("<")
-            text = equals + rest
+        if bound := _BOUND.fullmatch(argument):
+            name, equals, text = bound[1], "=", bound[2]
         if file is None and (not equals or os.path.isfile(argument)):  # noqa: PTH113
             file = argument
         elif not (name and text.strip()):

@@ -43,6 +43,11 @@ def test_a_comma_within_a_name(names):
     assert names('Name,ID\n"Li, Ana",1\n') == ["Li, Ana"]
 
 
+def test_quotation_marks(names):
+    assert names('Name,Note\n"Ana\nLi","two\nlines"\nBen,\n') == ["Ana Li", "Ben"]
+    assert names('Ana\n"Ben\nCy\n') == ["Ana", "Ben", "Cy"]
+
+
 def test_numbers_alone_are_names(names):
     assert names("00123\n00124\n") == ["00123", "00124"]
 

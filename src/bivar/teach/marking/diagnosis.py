@@ -50,7 +50,7 @@ class Examiner:
         if shared := [one for one in wrong if any(_gives(slip, one) for slip in fitting)]:
             return Diagnosis(slips, shared[-1:])
         roundings = (one for one in self._roundings(answer) if _matches(answer, one))
-        if carried := _typed(used) or next(roundings, None):
+        if carried := _typed(used) or next(roundings, {}):
             numbers = {name: Constant(value.near) for name, value in carried.items()}
             return Diagnosis([*slips, Slip("rounded", numbers)])
         near = [one for one in wrong if not slips and _could_give(one, answer)]

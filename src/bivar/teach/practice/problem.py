@@ -8,7 +8,7 @@ from typing import Any
 from bivar.core.errors import BivarError, quoted, require_choice
 from bivar.show.blocks import Block, Formula, Heading, Sentence, Text, joined
 from bivar.show.document import Document, Shown
-from bivar.show.expressions import Statement
+from bivar.show.expressions import Side, Statement, Symbol
 from bivar.show.renderers.text import plain_text
 from bivar.teach.board import Board
 from bivar.teach.marking.exercise import Exercise
@@ -92,7 +92,8 @@ def _blank(question: Question) -> Text:
 
 def _answer(question: Question) -> Text:
     if question.symbol:
-        return question.symbol, "\xa0=\xa0", question.answer
+        digits = plain_text(question.answer)  # In one piece, so that no line breaks within it.
+        return Statement((question.symbol, Side("=", Symbol("answer", digits, f"{{{digits}}}"))))
     return question.answer
 
 

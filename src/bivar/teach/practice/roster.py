@@ -24,7 +24,9 @@ _LAST = re.compile(f"{_OWNER}(?:(?:last|family|sur)names?|last|nachname|apellido
 _WHOLE = re.compile(f"{_OWNER}(?:full)?(?:names?|nom|nombre)|nameof{_OWNER}|lastnamefirstname")
 _PERSON = re.compile(f"(?=..){_OWNER}")
 _NO_NAME = re.compile(r"[\d@]")  # As in a number, a class or an address.
-_REMARK = re.compile(r"#.+|sep=.?|(?:total|average|mean|points possible)\b[\W\d]*", re.I)
+_REMARK = re.compile(
+    r"#\D.*|```.*|[-=_]{3,}|sep=.?|(?:total|average|points possible)\b[\W\d]*", re.I
+)
 
 Cells = Sequence[str]
 
@@ -63,7 +65,11 @@ def checked(names: Any) -> list[str]:
     """The names that are not blank, each on one line, provided that they are within the limits."""
     if not isinstance(names, Iterable):
         raise BivarError(f"roster is {quoted(names)}; give a file's path, or a list of names.")
-    tidy = (" ".join(str(name).split()) for name in names if name is not None and name == name)
+    tidy = (
+        " ".join(str(name).replace("\0", "").split())
+        for name in names
+        if name is not None and name == name
+    )
     found = list(islice(filter(None, tidy), MOST_STUDENTS + 1))
     if not found:
         raise BivarError("The roster has no names. Put one on each line.")
@@ -96,8 +102,10 @@ def _rows(path: FilePath) -> list[Row]:
     lines = lines_of(decoded(content, name).lstrip("\ufeff"))
     filled = [line for line in lines if line.strip()]
     usual = (one for one in "\t;|" if 2 * sum(one in line for line in filled) > len(filled))
-    # A line at a time, so that one stray quotation mark cannot swallow the students after it.
     splitter = Delimited(next(usual, ","))
+    if sum(line.count('"') for line in lines) % 2 == 0:
+        return list(splitter.rows(lines))
+    # A line at a time, so that a stray quotation mark cannot swallow the students after it.
     return [row for at, line in enumerate(lines, 1) for row in splitter.rows([line], at)]
 
 
