@@ -1,6 +1,6 @@
 """Groups and windows against their rivals: `python -m benchmarks.many`.
 
-Each tool starts from its own form of the data, in memory. Its slopes are checked before it is timed.
+Each tool starts from its own form of the data, in memory, and its slopes are checked first.
 """
 
 from functools import partial

@@ -82,6 +82,22 @@ def test_keys_that_have_no_order_stay_apart(make):
     assert dict(zip(table["group"], table["slope"], strict=True)) == {1: 1, "1": 2, DAY: 3}
 
 
+@pytest.mark.parametrize(
+    "keys",
+    [
+        [2**200 + 2, 2**200 + 1, 2**200] * 3,
+        [2**53 + 1, 2**53, 0.5] * 3,
+        [np.nan, "b", "a"] * 3,
+        [None, (1, "b"), (1, "a")] * 3,
+        np.array([2, 1, 0] * 3, "M8[M]"),
+        np.array([2, 1, 0] * 3, "m8[h]"),
+        np.ma.masked_equal([0, 2**60 + 1, 2**60] * 3, 0),
+    ],
+)
+def test_labels_that_a_frame_does_not_hold_as_they_are(keys):
+    assert fit_groups(X, Y, by=keys)["slope"].to_list() == [3, 2, 1]
+
+
 def test_keys_that_share_a_hash_stay_apart(monkeypatch):
     monkeypatch.setattr(pl.Series, "hash", lambda keys: pl.zeros(len(keys), pl.UInt64, eager=True))
     assert fit_groups(X, Y, by=[None, "b", "a"] * 3)["slope"].to_list() == [3, 2, 1]
@@ -121,6 +137,7 @@ def test_no_rows_give_no_groups(kind):
     [
         ({"by": "g"}, "also pass data="),
         ({"by": [1, 2]}, "2 values but there are 9 rows"),
+        ({"by": pd.Series([[1]] * 9)}, "cannot name a group"),
         ({"by": None}, "by must name columns"),
         ({"by": np.zeros((9, 2))}, "several columns"),
         ({"by": X, "statistics": ["slop"]}, "Did you mean 'slope'"),

@@ -60,6 +60,11 @@ def test_a_pandas_index_is_kept():
     assert fit_rolling(frame.x, frame.y, window="expanding").slope["a"] == 2
 
 
+def test_a_pandas_index_of_times_measures_a_span():
+    frame = pd.DataFrame({"x": X, "y": Y}, index=pd.to_datetime(DAYS))
+    assert fit_rolling(window="3d", data=frame).n.to_list() == [1, 2, 3, 2, 1]
+
+
 def test_no_rows_give_no_windows():
     assert len(fit_rolling([], [], window=3)) == 0
     assert len(fit_rolling(np.array([], "M8[D]"), [], window="3d", by=[])) == 0

@@ -70,6 +70,8 @@ def fit_rolling(
         times = pairs.x
     elif time is not None:
         times = column_of(time, "time")
+    elif reach.seconds and hasattr(source, "iloc") and source.index.dtype.kind in "Mm":
+        times = column_of(source.index, "index")
     _require_times(times, reach, window)
     require_rows([*keys, *([] if times is None else [times])], len(pairs))
     windows = windows_of(pairs, reach, times, Grouping.of(keys) if keys else None)

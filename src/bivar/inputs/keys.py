@@ -44,10 +44,15 @@ def key_columns(table: Table | None, by: Any) -> list[nw.Series[Any]]:
 
 
 def label_series(values: Any) -> nw.Series[Any]:
-    """Labels as a Series. Polars would make mixed ones alike, and so join 1 and "1"."""
-    if isinstance(values, np.ndarray) and values.dtype.kind != "O":
-        return native_series(values)
+    """Labels as a Series: of Python's objects, where Polars would change them, as 1 into "1"."""
     if type(values).__module__.partition(".")[0] in ("pandas", "polars", "pyarrow", "narwhals"):
+        return native_series(values)
+    if type(values) is np.ndarray and values.dtype.kind != "O":
+        if values.dtype.kind in "Mm":  # Polars has only some of NumPy's units.
+            tick = np.datetime_data(values.dtype)[0]
+            days = values.dtype.kind == "M" and tick in "YMWD"
+            tick = "D" if days else tick if tick in ("us", "ns") else "ms"
+            values = values.astype(f"{values.dtype.char}8[{tick}]", copy=False)
         return native_series(values)
     import polars
 
@@ -56,13 +61,15 @@ def label_series(values: Any) -> nw.Series[Any]:
         labels = [_plain(label) for label in labels]
         kinds = set(map(type, labels))
     kinds.discard(type(None))
-    if (len(kinds) > 1 and kinds != {int, float}) or kinds == {tuple}:
-        return native_series(polars.Series(labels, dtype=polars.Object))
-    return native_series(labels)
+    if len(kinds) <= 1 or kinds == {int, float}:
+        series = native_series(labels)
+        if kinds == {str} or series.to_list() == labels:
+            return series
+    return native_series(polars.Series(labels, dtype=polars.Object))
 
 
 def _plain(label: Any) -> Any:
-    if type(label).__name__ in ("NAType", "NaTType") or (
+    if type(label).__name__ in ("NAType", "NaTType", "MaskedConstant") or (
         isinstance(label, float) and label != label
     ):
         return None

@@ -48,7 +48,7 @@ class Window:
                 _seconds_in("month", given)
             seconds = exact_value(given)[0] or 0
         elif isinstance(given, Integral) and int(given) >= 2:
-            return cls(rows=int(given))
+            return cls(rows=min(int(given), 2**62))
         elif isinstance(given, Integral):
             raise BivarError(f"window is {given}, and a line needs at least 2 rows. Widen it.")
         else:

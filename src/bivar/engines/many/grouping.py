@@ -8,6 +8,7 @@ import narwhals as nw
 import numpy as np
 
 from bivar.core.arithmetic import Array
+from bivar.core.errors import BivarError, quoted
 from bivar.engines.threads import in_parallel
 from bivar.inputs.column import Sliceable
 from bivar.inputs.frames import native_series, series_column
@@ -69,9 +70,13 @@ class Grouping:
         try:
             numbered = labels.rename(names).with_row_index("place")
             order = numbered.sort(list(names.values()), nulls_last=True).get_column("place")
-        except (TypeError, NotImplementedError, ValueError):
+            return np.asarray(slots[order.to_numpy()])
+        except (TypeError, NotImplementedError, ValueError):  # Python's objects, or nested values.
+            keys = [[(key is None, key) for key in row] for row in labels.iter_rows()]
+        try:
+            return slots[sorted(range(len(slots)), key=keys.__getitem__)]
+        except TypeError:
             return slots
-        return np.asarray(slots[order.to_numpy()])
 
 
 def pieces(start: int, stop: int, size: int = PIECE_ROWS) -> list[slice]:
@@ -98,6 +103,15 @@ def _taken(labels: nw.DataFrame[Any], rows: Array) -> nw.DataFrame[Any]:
 
 
 def _of_one(key: nw.Series[Any]) -> Grouping:
+    try:
+        return _of_hashable(key)
+    except TypeError as error:
+        raise BivarError(
+            f"{quoted(key.name)} has values that cannot name a group ({error}). Make them text."
+        ) from None
+
+
+def _of_hashable(key: nw.Series[Any]) -> Grouping:
     kind, pandas = key.dtype, key.implementation.is_pandas()
     if kind.is_integer() and kind not in (nw.Int128, nw.UInt128) and len(key):
         column = series_column(key, key.name)

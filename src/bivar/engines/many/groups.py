@@ -103,7 +103,7 @@ def group_totals(pairs: Pairs, grouping: Grouping, slots: Array) -> Totals:
 def _in_runs(codes: Array) -> bool:
     """Whether most rows seem to be in long runs of one group."""
     later = codes[32::1021]
-    return 4 * np.count_nonzero(codes[::1021][: len(later)] == later) > 3 * len(later)
+    return 4 * int(np.count_nonzero(codes[::1021][: len(later)] == later)) > 3 * len(later)
 
 
 def _power_of_two(most: int) -> int:
