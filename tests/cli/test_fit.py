@@ -113,6 +113,14 @@ def test_groups_in_each_format(command, tmp_path):
     assert (tmp_path / "groups.svg").read_text().startswith("<svg")
 
 
+def test_very_many_groups_are_still_compared(command):
+    rows = (f"{g},{x + 9 * g},{y - 9 * g}\n" for g in range(600) for x, y in enumerate((2, 5, 4)))
+    data = "g,x,y\n" + "".join(rows)
+    assert "Pooling reverses the slope" in command("fit", "-", "--by", "g", stdin=data).out
+    values = json.loads(command("fit", "-", "--by", "g", "--format", "json", stdin=data).out)
+    assert (len(values["groups"]), values["common_slope"], values["reversed"]) == (600, 1, True)
+
+
 @pytest.mark.parametrize(
     ("arguments", "expected"),
     [

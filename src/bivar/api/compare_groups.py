@@ -79,12 +79,10 @@ class GroupComparison(Slopes, Shown):
 
     def to_dict(self) -> dict[str, Any]:
         """Every quantity as JSON values, with None for what is undefined."""
-        names = (
-            "by", "pooled", "f", "df", "p_value", "common_slope", "common_slope_se",
-            "common_slope_interval", "common_slope_p_value", "reversed", "warnings",
-        )  # fmt: skip
-        groups = {"groups": [group.row(self.by) for group in self.groups]}
-        return groups | dict(json_value({name: getattr(self, name) for name in names}))
+        groups = {"by": self.by, "groups": [group.row(self.by) for group in self.groups]}
+        return dict(
+            json_value(groups | self.against_pooled(self.pooled) | {"warnings": self.warnings})
+        )
 
     @property
     def _by_name(self) -> str:

@@ -3,7 +3,7 @@
 from typing import Any
 
 import bivar
-from bivar.api.compare_groups import MOST_GROUPS, TooManyGroupsError
+from bivar.api.compare_groups import TooManyGroupsError
 from bivar.api.many import BRIEF
 from bivar.cli.line import fitted
 from bivar.cli.output import Destination
@@ -11,9 +11,11 @@ from bivar.cli.request import Request
 from bivar.cli.tables import table_blocks, write_table
 from bivar.core.errors import require_choice
 from bivar.core.forms import FORMS
+from bivar.core.slopes import compare_slopes
 from bivar.inputs.table import Table
 from bivar.show.blocks import Heading, Sentence
 from bivar.show.document import FORMATS
+from bivar.show.groups import notices, slopes_test
 
 _MANY = {
     "by",
@@ -39,10 +41,9 @@ def windows(request: Request, table: Table, destination: Destination) -> None:
 
 
 def groups(request: Request, table: Table, destination: Destination) -> None:
-    """The groups compared, where there are few enough; else, or for a table, a row for each."""
+    """The groups compared with one another; or, where a table is asked for, a row for each."""
     request.allow_only({*_MANY, "plot"}, "--by")
     as_table = destination.format in ("csv", "parquet") or (_MANY - _COMPARED) & {*request.given}
-    notes = []
     if request.plot or not as_table:
         request.allow_only(_COMPARED, "--by and --plot")
         try:
@@ -52,16 +53,32 @@ def groups(request: Request, table: Table, destination: Destination) -> None:
         except TooManyGroupsError:
             if request.plot:
                 raise
-            notes = [
-                Sentence(f"With over {MOST_GROUPS} groups, their slopes are not compared.", "note")
-            ]
-        else:
-            if not as_table:
-                destination.show(compared.summary, compared.to_dict, compared.plot)
-                return
-            destination.draw(compared.plot)
-    frame = bivar.fit_groups(**_many(request, table, destination))
-    write_table(destination, frame, after=notes, key="groups")
+            _many_groups(request, table, destination)
+            return
+        if not as_table:
+            destination.show(compared.summary, compared.to_dict, compared.plot)
+            return
+        destination.draw(compared.plot)
+    write_table(destination, bivar.fit_groups(**_many(request, table, destination)), key="groups")
+
+
+def _many_groups(request: Request, table: Table, destination: Destination) -> None:
+    """Too many groups to give each a line of its own: their table, with the test and any warning."""
+    frame = bivar.fit_groups(**request.model(table), by=request.by)
+    pooled = bivar.fit(**request.model(table))
+    n, sxx, sxy, residual_ss = frame.select("n", "sxx", "sxy", "residual_ss")
+    slopes = compare_slopes(n, sxx, sxy, residual_ss, pooled.inference)
+    found = notices(slopes, pooled)
+    if destination.format in FORMATS:
+        frame = frame.select(*frame.columns[: frame.columns.index("n")], *BRIEF, "status")
+    write_table(
+        destination,
+        frame,
+        before=[Sentence(notice.message, "warning") for notice in found],
+        after=slopes_test(slopes, pooled),
+        key="groups",
+        beside=slopes.against_pooled(pooled) | {"warnings": found},
+    )
 
 
 def curve(request: Request, table: Table, destination: Destination) -> None:

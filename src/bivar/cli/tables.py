@@ -1,13 +1,15 @@
 """A frame as CSV, JSON, Parquet, or a table in a document."""
 
+import json
 import math
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import IO, TYPE_CHECKING, Any
 
 from bivar.cli.output import Destination
 from bivar.core.errors import BivarError
+from bivar.core.records import json_value
 from bivar.show.blocks import Block, Sentence, Table, Text
 from bivar.show.escaping import FORMULA_START, PLAIN_NUMBER, spreadsheet_text
 from bivar.show.numbers import Number, short_of_one
@@ -27,11 +29,12 @@ def write_table(
     before: Sequence[Block] = (),
     after: Sequence[Block] = (),
     key: str = "",
+    beside: Mapping[str, Any] | None = None,
 ) -> None:
     """Write a frame. The blocks stand around it in a document; the data formats have rows alone.
 
     Columns NAME_low and NAME_high are one interval, NAME, in JSON and in a document. With a
-    `key`, JSON is an object with the rows under that key, and not a bare list.
+    `key`, JSON is an object with the rows under that key and any values `beside` them.
     """
     import narwhals as nw
 
@@ -39,7 +42,8 @@ def write_table(
     if write := _WRITERS.get(destination.format):
         with _opened(destination) as stream:
             wrapped = key and destination.format == "json"
-            stream.write(f'{{"{key}": '.encode() if wrapped else b"")
+            opening = json.dumps(json_value({**(beside or {}), key: None})).removesuffix("null}")
+            stream.write(opening.encode() if wrapped else b"")
             write(table, stream)
             stream.write(b"}\n" if wrapped else b"")
     else:

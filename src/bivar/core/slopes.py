@@ -41,6 +41,18 @@ class Slopes:
         every = self.against(pooled_slope) == self.lines
         return bool(opposite and (every or self.common_slope_p_value < alpha))
 
+    def against_pooled(self, pooled: Line) -> dict[str, Any]:
+        """The pooled line, the test, the common slope and whether it is reversed, by name."""
+        names = (
+            "f df p_value common_slope common_slope_se common_slope_interval common_slope_p_value"
+        )
+        test = {name: getattr(self, name) for name in names.split()}
+        return {
+            "pooled": pooled,
+            **test,
+            "reversed": self.reverses(pooled.slope, pooled.inference.alpha),
+        }
+
 
 @dataclass(frozen=True)
 class Group:

@@ -62,15 +62,15 @@ def equation(curve: Curve, x: str | None = None, y: str | None = None) -> Text:
             if form.bends:  # Once is enough.
                 across, key = "t", f", where t is {x or variable.name} {since}"
         else:
-            sign = " / " if form.log_x else " + " if start < 0 else " - "
-            across = "(", across, sign, Number(abs(start), MAX_DIGITS), ")"
+            shift = Number(-start, MAX_DIGITS, added=True)
+            across = "(", across, (" / ", Number(start, MAX_DIGITS)) if form.log_x else shift, ")"
     (a, b, *c), left = terms, f"{y or curve.plain.y.measure} = "
 
     def number(value: Fraction) -> Number:
         return Number(value, digits, at_least=True)
 
     def term(value: Fraction, *times: Text) -> Text:
-        return " - " if value < 0 else " + ", number(abs(value)), " × ", times
+        return Number(value, digits, at_least=True, added=True), " × ", times
 
     if form.log_y:
         growth = (across, "^", number(b)) if form.log_x else ("exp(", number(b), " × ", across, ")")

@@ -20,7 +20,7 @@ class Number:
     `digits` are significant, or decimal places in the styles "places" and "apa". None takes the
     document's, and so does `at_least` where the document asks for more. "apa" drops the leading
     zero. "p" is a bound where the value is too small for a float. With `related`, a number starts
-    with its own = or <.
+    with its own = or <; with `added`, with the + or − that joins it to a sum.
     """
 
     value: float | Fraction | int
@@ -28,6 +28,7 @@ class Number:
     style: Literal["significant", "places", "percent", "p", "apa"] = "significant"
     related: bool = False
     at_least: bool = False
+    added: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,8 @@ def write(number: Number, digits: int = DEFAULT_DIGITS) -> Written:
     if number.digits is not None:
         digits = max(digits, number.digits) if number.at_least else number.digits
     relation = "= " if number.related else ""
+    if number.added:
+        relation, value = " - " if value < 0 else " + ", abs(value)
     if isinstance(value, float) and not math.isfinite(value):
         word = "undefined" if math.isnan(value) else "∞" if value > 0 else "-∞"
         return Written(word, None, relation)

@@ -78,9 +78,8 @@ def equation(line: Line, x: Text | None = None, y: Text | None = None) -> Text:
     left = line.y.measure if y is None else y, " = "
     if line.through_origin:
         return left, Number(slope, digits, at_least=True), term
-    sign = " - " if slope < 0 else " + "
-    constant, factor = (Number(value, digits, at_least=True) for value in (intercept, abs(slope)))
-    return left, constant, sign, factor, term
+    constant = Number(intercept, digits, at_least=True)
+    return left, constant, Number(slope, digits, at_least=True, added=True), term
 
 
 def equation_digits(line: Line) -> int:

@@ -61,7 +61,8 @@ def number_latex(written: Written) -> str:
     mantissa = written.mantissa.replace(",", "{,}").replace("∞", r"\infty")
     mantissa = mantissa.replace("undefined", r"\text{undefined}")
     power = "" if written.exponent is None else rf" \times 10^{{{written.exponent}}}"
-    return written.relation + mantissa + power + written.suffix.replace("%", r"\%")
+    relation = written.relation and "{}" + written.relation  # So that it is spaced as one.
+    return relation + mantissa + power + written.suffix.replace("%", r"\%")
 
 
 def _text(text: Text, digits: int) -> str:
