@@ -113,6 +113,11 @@ def test_several_keys(kind, spread):
     assert listed(table, "slope") == [3, 2, 1]
 
 
+def test_several_arrays_of_labels():
+    table = fit_groups(X, Y, by=[pd.Series([1, 0, 0] * 3, name="a"), np.array([0, 1, 0] * 3)])
+    assert table["a", "group_2", "slope"].rows() == [(0, 0, 3), (0, 1, 2), (1, 0, 1)]
+
+
 def test_many_scattered_keys_outgrow_the_first_hash_table():
     keys = np.random.default_rng(0).integers(0, 90_000, 250_000) * 2**33
     table = fit_groups(np.arange(len(keys)), keys, by=keys, statistics="n")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Unpack
 
-from bivar.api.many import indexed, request_of, result_frame
+from bivar.api.many import indexed, request_of, result_frame, several
 from bivar.api.settings import inference_of, time_unit
 from bivar.core.errors import BivarError
 from bivar.inputs.sequences import require_same_labels
@@ -57,7 +57,7 @@ def fit_groups(
             )
         labels, results = parted_results(table, Source(x, y, weights_name, names, unit), request)
     else:
-        require_same_labels(indexed(x, data), by, weights)
+        require_same_labels(indexed(x, data), *several(by), weights)
         pairs, keys = pairs_of(x, y, weights, table).per(unit), key_columns(table, by)
         require_rows(keys, len(pairs))
         labels, results = group_results(pairs, Grouping.of(keys), request)

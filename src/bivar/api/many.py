@@ -51,6 +51,13 @@ def indexed(x: Any, data: Any) -> Any:
     return data.iloc[:, 0] if hasattr(data, "iloc") else x
 
 
+def several(by: Any) -> Sequence[Any]:
+    """Each key that may have an index of its own."""
+    return (
+        by if isinstance(by, list | tuple) and any(hasattr(one, "iloc") for one in by[:9]) else [by]
+    )
+
+
 def result_frame(labels: Sequence["nw.Series[Any]"], results: Results, backend: Any) -> Any:
     """The labels, the statistics and the status. A label with a statistic's name gains `_key`."""
     import narwhals as nw

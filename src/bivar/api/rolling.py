@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Unpack
 
-from bivar.api.many import indexed, request_of, result_frame
+from bivar.api.many import indexed, request_of, result_frame, several
 from bivar.api.settings import inference_of, time_unit
 from bivar.core.errors import BivarError, quoted
 from bivar.inputs.choose import find_column
@@ -61,7 +61,7 @@ def fit_rolling(
     if table is not None:
         x, y = _pair_names(table, x, y, weights, names, time_name)
     pairs = pairs_of(x, y, weights, table).per(unit)
-    require_same_labels(source := indexed(x, data), by, time, weights)
+    require_same_labels(source := indexed(x, data), *several(by), time, weights)
     keys = [] if by is None else key_columns(table, by)
     times: Column | None = None
     if table is not None and time_name not in (None, x):

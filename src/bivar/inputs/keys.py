@@ -22,7 +22,7 @@ def key_names(table: Table | None, by: Any) -> list[str]:
                 f"by is {quoted(by[0])}. To name a column, also pass data=; "
                 "otherwise give a label for each row."
             )
-    if table is None or not isinstance(by, list | tuple):
+    if table is None or not isinstance(by, list | tuple) or _are_columns(by):
         return []
     if not by or not all(isinstance(name, str | int) for name in by):
         raise BivarError(
@@ -32,15 +32,32 @@ def key_names(table: Table | None, by: Any) -> list[str]:
 
 
 def key_columns(table: Table | None, by: Any) -> list[nw.Series[Any]]:
-    """The keys, from a name, a list of names, or a label for each row."""
+    """The keys, from a name or a label for each row, or from a list of names or of arrays."""
     if (names := key_names(table, by)) and table is not None:
         return [in_backend(table.labels(name).alias(name), table.backend) for name in names]
+    if not _are_columns(by):
+        return [_given(by, "group")]
+    keys: list[nw.Series[Any]] = []
+    for place, labels in enumerate(by, 1):
+        key = _given(labels, f"group_{place}")
+        key = key.alias(f"{key.name}_{place}") if key.name in [one.name for one in keys] else key
+        keys.append(in_backend(key, keys[0].implementation) if keys else key)
+    return keys
+
+
+def _are_columns(by: Any) -> bool:
+    """Whether this is a list of arrays or Series."""
+    listed = isinstance(by, list | tuple) and len(by) > 0
+    return listed and all(getattr(one, "shape", ()) for one in by)
+
+
+def _given(by: Any, name: str) -> nw.Series[Any]:
     if isinstance(by, Set | Mapping | bytes) or not isinstance(by, Iterable):
         raise BivarError(f"by must name columns or give a label for each row, not {quoted(by)}.")
     if hasattr(by, "columns") or getattr(by, "ndim", 1) != 1:
         raise BivarError("by has several columns. Put them in data=, and give by their names.")
     labels = label_series(by)
-    return [labels.alias("group" if labels.name in ("", None) else str(labels.name))]
+    return labels.alias(name if labels.name in ("", None) else str(labels.name))
 
 
 def label_series(values: Any) -> nw.Series[Any]:
