@@ -121,7 +121,7 @@ def test_threads_do_not_change_the_answer(window, monkeypatch):
         monkeypatch.setenv("BIVAR_THREADS", threads)
         tables.append(fit_rolling(x, y, window=window, statistics="slope intercept slope_se"))
     assert tables[0].equals(tables[1])
-    for end in (2**18 - 1, 2**18, 280_000, 599_999):
+    for end in (163_839, 163_840, 280_000, 599_999):
         rows = slice(0 if window == "expanding" else end + 1 - window, end + 1)
         line = bivar.fit(x[rows], y[rows])
         expected = line.slope, line.intercept, line.slope_se

@@ -21,7 +21,7 @@ SXX, SXY, SYY, RESIDUAL, EXCESS = range(5)  # EXCESS is Sxy − null slope × Sx
 STATUSES = ("ok", "too_few_pairs", "constant_x")
 OK, TOO_FEW, CONSTANT_X, DOUBTFUL = range(4)
 
-BLOCK_FITS = 2**14  # So many columns stay in the cache on their way through the formulas.
+BLOCK_FITS = 2**15  # Few enough to stay in the cache, and enough to outweigh Python's own time.
 
 
 def new_states(count: int) -> Array:

@@ -13,7 +13,7 @@ from bivar.engines.many.results import Request, Results
 from bivar.engines.threads import in_parallel
 from bivar.inputs.pairs import Pairs
 
-_STRETCH_ROWS = 2**18
+_STRETCH_ROWS = 2**20
 _EVEN_ROWS = 500_000  # Fewer rows would never repay compiling a second kernel.
 
 
@@ -44,7 +44,8 @@ def window_results(pairs: Pairs, windows: Windows, request: Request) -> Results:
         # A stretch begins by summing one whole window, so it should be longer than that.
         probes = np.linspace(0, len(pairs) - 1, 64).astype(np.int64)
         longest = int((probes - windows.starts(probes)).max())
-        size = max(_STRETCH_ROWS, min(4 * longest, -(-len(pairs) // 4)))
+        size = min(max(_STRETCH_ROWS, 4 * longest), max(len(pairs) // 4, _STRETCH_ROWS // 8))
+        size += -size % min(layout.BLOCK_FITS, _STRETCH_ROWS)
         stretches = pieces(0, len(pairs), size)
         in_parallel(lambda ends: _by_kernels(pairs, windows, results, ends), stretches)
     if len(ends := results.doubtful()):
