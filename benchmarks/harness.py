@@ -1,5 +1,6 @@
 """Timing side by side, and printing the result as Markdown."""
 
+import itertools
 import json
 import subprocess
 import sys
@@ -20,12 +21,12 @@ def race(runners: Mapping[str, Callable[[], object]], seconds: float = 1.0) -> d
     for _ in range(3):
         for name, run in runners.items():
             stop = time.perf_counter() + seconds / 3
-            while True:
+            for count in itertools.count(1):
                 start = time.perf_counter()
                 run()
                 end = time.perf_counter()
                 best[name] = min(best[name], end - start)
-                if end > stop:
+                if end > stop and count > 1:  # The first run after a pause pays for fresh memory.
                     break
     return best
 

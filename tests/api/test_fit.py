@@ -114,6 +114,10 @@ def test_tables_come_back_as_they_went_in(make, kind):
     assert isinstance(fit.residuals(), kind)
 
 
+def test_a_frame_with_numbers_for_names_is_not_read_by_position():
+    assert bivar.fit(0, 1, data=pd.DataFrame(np.column_stack([X, Y]))).slope == 2
+
+
 def test_the_divisor_changes_only_spreads():
     fit = bivar.fit(X, Y, divisor="n")
     assert (fit.covariance, fit.sd_x, fit.slope) == (4, 2**0.5, 2)
@@ -156,6 +160,8 @@ def test_the_ends_of_the_data_are_not_extrapolated():
         (("a", "c"), {"data": {"a": X, "b": Y}}, "'c'"),
         (("a", "b"), {"data": 7}, "must be a frame"),
         ((pd.Series(X), pd.Series(Y)[::-1]), {}, "different indexes"),
+        ((), {"data": pd.DataFrame({"x": X, "y": Y}), "weights": pd.Series(X)[::-1]}, "indexes"),
+        ((X, Y), {"weights": np.array(X, "M8[D]")}, "are times"),
     ],
 )
 def test_bad_input(arguments, options, message):

@@ -85,6 +85,9 @@ def test_only_flagged_checks_are_shown_by_default(command, examples):
         (["--residuals"], "residual", [0, 1, -2, 1, 0]),
         (["--predict", "-1", "--predict", "7"], "y", [-2, 14]),
         (["--inverse", "5 7"], "x", [3]),
+        (["--line", "theil-sen"], "slope", [2]),
+        (["--form", "line"], "estimate", [0, 2]),
+        (["--form", "line", "--predict", "6"], "y", [12]),
         (["--window", "5", "--min-n", "2"], "n", [1, 2, 3, 4, 5]),
     ],
 )

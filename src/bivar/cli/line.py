@@ -1,6 +1,5 @@
 """`bivar fit` for one least-squares line."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import bivar
@@ -8,9 +7,8 @@ from bivar.analysis.inverse import InversePrediction, inverse_blocks
 from bivar.api.report import doubts
 from bivar.cli.output import Destination
 from bivar.cli.request import Request, flag
-from bivar.cli.tables import table_blocks, write_table
+from bivar.cli.tables import records_frame, table_blocks, write_table
 from bivar.core.formulas import QUANTITIES
-from bivar.core.records import json_value
 from bivar.inputs.table import Table
 from bivar.show import apa, summary
 from bivar.show.blocks import Block, Heading
@@ -31,7 +29,7 @@ def run(request: Request, table: Table, destination: Destination) -> None:
     """A summary on a terminal, a report in the formats for documents, and values in the rest."""
     line = fitted(request, table)
     places = request.places
-    if destination.format in ("csv", "parquet"):
+    if destination.is_table:
         frame = _frame(request, line, destination.format)
         destination.draw(lambda: line.plot(request.plot_kind, predict=places))
         write_table(destination, frame)
@@ -93,24 +91,10 @@ def _frame(request: Request, line: bivar.Fit, format: str) -> Any:
     if request.residuals:
         return line.residuals()
     if request.predict:
-        return _records_frame(json_value(line.predict(request.places)))
+        return records_frame(line.predict(request.places))
     if request.inverse:
-        return _records_frame(json_value(_inverse(request, line)))
+        return records_frame(_inverse(request, line))
     values = line.to_dict()
-    return _records_frame(
+    return records_frame(
         [{name: values[name] for name in ("x_name", "y_name", "dropped", *QUANTITIES)}]
     )
-
-
-def _records_frame(records: list[dict[str, Any]]) -> Any:
-    """JSON records as a frame, with two columns for each interval and none for other lists."""
-    import polars as pl
-
-    def flat(record: dict[str, Any]) -> Iterator[tuple[str, Any]]:
-        for name, value in record.items():
-            if name.endswith("_interval"):
-                yield from zip((f"{name}_low", f"{name}_high"), value, strict=True)
-            elif not isinstance(value, list):
-                yield name, value
-
-    return pl.DataFrame([dict(flat(record)) for record in records], infer_schema_length=None)

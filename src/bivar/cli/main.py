@@ -1,6 +1,7 @@
 """The `bivar` command and its subcommands."""
 
 import io
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -44,15 +45,26 @@ def application(wanted: Sequence[str] = COMMANDS) -> typer.Typer:
     return app
 
 
+def _signs_joined(arguments: Sequence[str]) -> list[str]:
+    """`r = -0.5` with its last two words as one, lest the value be taken for an option."""
+    joined: list[str] = []
+    for word in arguments:
+        if joined and joined[-1].endswith("=") and re.match(r"-[0-9.]", word):
+            word = joined.pop() + word
+        joined.append(word)
+    return joined
+
+
 def run() -> None:
     """Run the command. Bad input ends with one message and exit code 2."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    arguments = _signs_joined(sys.argv[1:])
     try:
         # Only the subcommand that is named is imported, to keep start-up short.
-        application([name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS)(
-            prog_name="bivar"
+        application([name for name in arguments[:1] if name in COMMANDS] or COMMANDS)(
+            arguments, prog_name="bivar"
         )
     except bivar.BivarError as error:
         print(f"Error: {printable(str(error))}", file=sys.stderr)

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 import typer
 
 
-def option(panel: str, help: str, *names: str, metavar: str | None = None) -> Any:
-    """An option in one of the help's panels."""
+def option(panel: str, help: str, *names: str, metavar: str = " ") -> Any:
+    """An option in one of the help's panels. A switch has no metavar."""
     return typer.Option(*names, help=help, metavar=metavar, rich_help_panel=panel)
 
 
@@ -15,7 +15,10 @@ DATA, MODEL, WORKING, OUTPUT, READING = "Data", "Model", "Working", "Output", "R
 
 File = Annotated[
     str | None,
-    typer.Argument(help="CSV, text, workbook or Parquet; a quoted glob; or - for standard input."),
+    typer.Argument(
+        metavar="FILE",
+        help="CSV, text, workbook or Parquet; a quoted glob; or - for standard input.",
+    ),
 ]
 X = Annotated[
     str | None, option(DATA, "x: a name, or a position from 1.", "-x", "--x", metavar="COL")

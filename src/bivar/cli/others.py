@@ -1,5 +1,6 @@
 """`bivar fit` for windows, groups, curves, and lines that are not least squares."""
 
+from collections.abc import Callable
 from typing import Any
 
 import bivar
@@ -8,7 +9,7 @@ from bivar.api.many import BRIEF
 from bivar.cli.line import fitted
 from bivar.cli.output import Destination
 from bivar.cli.request import Request
-from bivar.cli.tables import table_blocks, write_table
+from bivar.cli.tables import records_frame, table_blocks, write_table
 from bivar.core.errors import require_choice
 from bivar.core.forms import FORMS
 from bivar.core.slopes import compare_slopes
@@ -43,7 +44,7 @@ def windows(request: Request, table: Table, destination: Destination) -> None:
 def groups(request: Request, table: Table, destination: Destination) -> None:
     """The groups compared with one another; or, where a table is asked for, a row for each."""
     request.allow_only({*_MANY, "plot"}, "--by")
-    as_table = destination.format in ("csv", "parquet") or (_MANY - _COMPARED) & {*request.given}
+    as_table = destination.is_table or (_MANY - _COMPARED) & {*request.given}
     if request.plot or not as_table:
         request.allow_only(_COMPARED, "--by and --plot")
         try:
@@ -63,7 +64,7 @@ def groups(request: Request, table: Table, destination: Destination) -> None:
 
 
 def _many_groups(request: Request, table: Table, destination: Destination) -> None:
-    """Too many groups to give each a line of its own: their table, with the test and any warning."""
+    """Too many groups to compare one by one: their table, with the test and any warning."""
     frame = bivar.fit_groups(**request.model(table), by=request.by)
     pooled = bivar.fit(**request.model(table))
     n, sxx, sxy, residual_ss = frame.select("n", "sxx", "sxy", "residual_ss")
@@ -87,25 +88,28 @@ def curve(request: Request, table: Table, destination: Destination) -> None:
     if request.form == "compare":
         request.allow_only(_CURVES, "--form compare")
         ranked = bivar.FormComparison.beside(fitted(request, table))
-        destination.show(ranked.summary, ranked.to_dict, ranked.plot)
+        _show(
+            destination,
+            ranked.summary(),
+            ranked.to_dict(),
+            ranked.plot,
+            lambda: records_frame(ranked.ranking),
+        )
         return
     request.allow_only({*_CURVES, "predict", "residuals"}, "--form")
     one, places = bivar.CurveFit.beside(fitted(request, table), str(request.form)), request.places
-    summary, values = (
-        one.summary(predict=places),
-        one.to_dict() | {"predictions": one.predict(places)},
-    )
-    if request.residuals:
-        residuals = one.residuals()
-        if destination.format in ("csv", "parquet"):
-            destination.draw(lambda: one.plot(predict=places))
-            write_table(destination, residuals)
-            return
-        summary = bivar.Document(
-            [*summary.blocks, Heading("Each pair"), *table_blocks(destination, residuals)]
-        )
+    summary, predicted = one.summary(predict=places), one.predict(places)
+    values = one.to_dict() | {"predictions": predicted}
+    residuals = one.residuals() if request.residuals else None
+    if residuals is not None:
+        each = Heading("Each pair"), *table_blocks(destination, residuals)
+        summary = bivar.Document([*summary.blocks, *each])
         values |= {"residuals": residuals.to_dicts()} if destination.format == "json" else {}
-    destination.show(lambda: summary, lambda: values, lambda: one.plot(predict=places))
+
+    def rows() -> Any:
+        return records_frame(predicted or one.coefficients) if residuals is None else residuals
+
+    _show(destination, summary, values, lambda: one.plot(predict=places), rows)
 
 
 def other_line(request: Request, table: Table, destination: Destination) -> None:
@@ -122,7 +126,22 @@ def other_line(request: Request, table: Table, destination: Destination) -> None
         line = bivar.theil_sen(**keywords)
     places = request.places
     values = line.to_dict() | {"predictions": line.predictions(places)}
-    destination.show(lambda: line.summary(predict=places), lambda: values, line.plot)
+    rows = values["predictions"] or [values]
+    _show(destination, line.summary(predict=places), values, line.plot, lambda: records_frame(rows))
+
+
+def _show(
+    destination: Destination,
+    summary: bivar.Document,
+    values: dict[str, Any],
+    chart: Callable[[], bivar.Chart],
+    rows: Callable[[], Any],
+) -> None:
+    if destination.is_table:
+        destination.draw(chart)
+        write_table(destination, rows())
+    else:
+        destination.show(lambda: summary, lambda: values, chart)
 
 
 def _many(request: Request, table: Table, destination: Destination) -> dict[str, Any]:

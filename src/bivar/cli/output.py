@@ -65,6 +65,11 @@ class Destination:
         """Whether a person is reading the text as it is printed."""
         return self.format == "text" and self.path is None and sys.stdout.isatty()
 
+    @property
+    def is_table(self) -> bool:
+        """Whether the format holds rows and nothing else."""
+        return self.format in ("csv", "parquet")
+
     def write(self, blocks: Callable[[], Sequence[Block]], values: Callable[[], Any]) -> None:
         """A result as a document, or as JSON. Only the one that is wanted is made."""
         if self.format == "json":

@@ -1,6 +1,5 @@
 """`bivar solve`."""
 
-from collections.abc import Sequence
 from typing import Annotated
 
 import typer
@@ -9,7 +8,6 @@ from bivar.api import solve as api
 from bivar.cli import options
 from bivar.cli.options import MODEL, WORKING, option
 from bivar.cli.output import Destination
-from bivar.core.errors import BivarError, quoted
 from bivar.show.blocks import Block, Heading
 from bivar.show.numbers import DEFAULT_DIGITS
 from bivar.teach.options import NOTATIONS
@@ -28,12 +26,21 @@ Add = Annotated[list[str] | None, option(GIVEN, "A pair to put in. Repeatable.",
 Remove = Annotated[
     list[str] | None, option(GIVEN, "A pair to take out. Repeatable.", metavar="X,Y")
 ]
+NullSlope = Annotated[str, option(MODEL, "The slope to test against.", metavar="B")]
+Divisor = Annotated[
+    str | None,
+    option(MODEL, "Of variances: n-1, unless a given is written with σ.", metavar="n-1|n"),
+]
 
 
 def solve(
     givens: Annotated[
         list[str] | None,
-        typer.Argument(help=f"NAME=VALUE, of: {', '.join(api.GIVENS)}.", show_default=False),
+        typer.Argument(
+            help=f"NAME=VALUE, of: {', '.join(api.GIVENS)}. "
+            "A book's symbols (Σx², x̄, σx, byx) and equations will do too.",
+            show_default=False,
+        ),
     ] = None,
     line: Lines = None,
     replace: Replace = None,
@@ -43,10 +50,10 @@ def solve(
     predict_x: Annotated[
         list[str] | None, option(MODEL, "Predict x at this y. Repeatable.", metavar="Y")
     ] = None,
-    divisor: options.Divisor = "n-1",
+    divisor: Divisor = None,
     level: options.Level = 0.95,
     alternative: options.Alternative = "two-sided",
-    null_slope: Annotated[str, option(MODEL, "The slope to test against.", metavar="B")] = "0",
+    null_slope: NullSlope = "0",
     steps: Annotated[bool, option(WORKING, "Show the working.", "--steps/--no-steps")] = True,
     notation: options.Notation = None,
     carry: options.Carry = None,
@@ -61,6 +68,7 @@ def solve(
     """Solve a problem that gives sums, means, SDs, r or equations, and show the working."""
     destination = Destination.of(format, output, digits)
     solution = api.solve(
+        *givens or (),
         line=line,
         replace=replace,
         add=add,
@@ -78,7 +86,6 @@ def solve(
         notation=notation or NOTATIONS[0],
         digits=digits,
         carry=carry,
-        **by_name(givens or ()),
     )
 
     def blocks() -> list[Block]:
@@ -86,24 +93,3 @@ def solve(
         return [*working, *solution.summary().blocks]
 
     destination.write(blocks, solution.to_dict)
-
-
-def by_name(arguments: Sequence[str]) -> dict[str, str]:
-    givens: dict[str, str] = {}
-    for argument in arguments:
-        name, _, value = (part.strip() for part in argument.partition("="))
-        name = name.lower().replace("-", "_")
-        if name in ("x", "y", "ŷ") or not name.isidentifier():
-            raise BivarError(
-                f"{quoted(argument)} is not NAME=VALUE. Write a given as n=8, with no spaces, and "
-                'an equation as --line "y = 2 + 3x".'
-            )
-        if name in (api.solve.__kwdefaults__ or ()):
-            raise BivarError(f"{name} is an option. Write it as --{name.replace('_', '-')} VALUE.")
-        if not value:
-            raise BivarError(
-                f"{quoted(argument)} has no value. Write a given as n=8, with no spaces."
-            )
-        if givens.setdefault(name, value) != value:
-            raise BivarError(f"{name} is given twice, with different values. Leave one out.")
-    return givens

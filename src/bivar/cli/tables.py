@@ -158,3 +158,19 @@ def _cell(name: str, value: Any) -> Text:
         return short_of_one(value) if name in ("r", "r_squared") else Number(value)
     is_count = name in ("n", "df", "dropped", "row") and isinstance(value, int)
     return Number(value) if is_count else str(value)  # A label, such as a year, has no commas.
+
+
+def records_frame(records: Sequence[Any]) -> Any:
+    """Records as a frame, with two columns for each interval and none for other lists."""
+    import polars as pl
+
+    def flat(record: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+        for name, value in record.items():
+            if name.endswith("interval"):
+                yield from zip((f"{name}_low", f"{name}_high"), value, strict=True)
+            elif not isinstance(value, list | dict):
+                yield name, value
+
+    return pl.DataFrame(
+        [dict(flat(record)) for record in json_value(records)], infer_schema_length=None
+    )

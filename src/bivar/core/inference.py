@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from numbers import Real
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -33,7 +34,7 @@ class Inference:
 
     def __post_init__(self) -> None:
         level = self.level
-        if not isinstance(level, float | Real) or not 0 < level < 1:
+        if not isinstance(level, float | Real | Decimal) or not 0 < float(level) < 1:
             percent = isinstance(level, float | int) and 1 < level < 100
             remedy = f"For {level:g}%, write {level / 100:g}." if percent else "0.95 is usual."
             shown = f"{level:g}" if isinstance(level, float) else quoted(level).strip("'")

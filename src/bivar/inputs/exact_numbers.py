@@ -122,7 +122,7 @@ def _seconds(value: date | time | timedelta) -> tuple[Fraction, Clock]:
 def _number(value: Any) -> Fraction | None:
     if isinstance(value, str):
         try:
-            value = Decimal(value)
+            value = Decimal(value.replace("_", "?"))  # Only Python reads 1_0 as ten.
         except InvalidOperation:
             raise UnusableValueError("is not a number. Correct it, or leave it out.") from None
     if isinstance(value, np.bool_ | np.integer):

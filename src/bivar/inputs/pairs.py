@@ -29,6 +29,8 @@ class Pairs:
                     f"{quoted(self.x.name)} has {len(self.x):,} values but {quoted(column.name)} "
                     f"has {len(column):,}. Give one of each for every pair."
                 )
+        if self.weights is not None and self.weights.clock:
+            raise BivarError(f"The weights, {quoted(self.weights.name)}, are times. Give numbers.")
 
     def __len__(self) -> int:
         return len(self.x)

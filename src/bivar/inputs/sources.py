@@ -119,9 +119,11 @@ def pairs_of(x: Any, y: Any, weights: Any = None, table: Table | None = None) ->
         pairs = table.pairs(x_name, y_name, weights_name)
         if weights is None or weights_name:
             return pairs
+        if not table.from_file and type(weights).__module__.startswith("pandas"):
+            require_same_labels(table.labels(x_name).to_native(), weights)
         return replace(pairs, weights=column_of(weights, "weights"))
     if x is None or y is None:
-        raise BivarError("Give both x and y, or a table as data=.")
+        raise BivarError('Give both x and y; or a frame or a file, as in data="file.csv".')
     require_same_labels(x, y, weights)
     weights_column = None if weights is None else column_of(weights, "weights")
     return Pairs(column_of(x, "x"), column_of(y, "y"), weights_column)

@@ -11,7 +11,7 @@ from bivar.core.inference import Inference
 from bivar.show import wording
 from bivar.show.blocks import Block, Bullets, Heading, Italic, Sentence, Table, Text, joined
 from bivar.show.numbers import Number, short_of_one
-from bivar.show.wording import counted, percent, span
+from bivar.show.wording import counted, percent, r_span, span
 
 TITLES = {
     "pearson": "Pearson's correlation",
@@ -38,7 +38,7 @@ def summary(found: Coefficient) -> list[Block]:
 
 def headline(found: Coefficient) -> Text:
     """As in "r = 0.7892 (95% interval 0.2629 to 0.9536)"."""
-    interval = " (", percent(found.level), " interval ", span(found.r_interval), ")"
+    interval = " (", percent(found.level), " interval ", r_span(found.r_interval), ")"
     return (
         ("partial " if found.plain else "", Italic(SYMBOLS[found.method])),
         (" = ", short_of_one(found.r), "" if math.isnan(found.r_interval.low) else interval),
@@ -56,7 +56,7 @@ def matrix(
         [
             *(names[cells.first[at]], names[cells.second[at]], Number(int(cells.n[at]))),
             short_of_one(float(cells.r[at])),
-            span((float(cells.r_interval_low[at]), float(cells.r_interval_high[at]))),
+            r_span((float(cells.r_interval_low[at]), float(cells.r_interval_high[at]))),
             *(Number(float(p[at]), style="p") for p in (cells.p_value, cells.p_adjusted)),
         ]
         for at in order
@@ -117,7 +117,7 @@ def _beside_plain(found: Coefficient) -> list[Block]:
         return []
     header: list[Text] = ["", Italic(SYMBOLS[found.method]), (percent(found.level), " interval")]
     rows: list[list[Text]] = [
-        [name, short_of_one(one.r), span(one.r_interval), Number(one.p_value, style="p")]
+        [name, short_of_one(one.r), r_span(one.r_interval), Number(one.p_value, style="p")]
         for name, one in (("Plain", found.plain), (f"Given {found.control_name}", found))
     ]
     return [Table([*header, Italic("p")], rows)]

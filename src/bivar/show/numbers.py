@@ -62,7 +62,7 @@ def write(number: Number, digits: int = DEFAULT_DIGITS) -> Written:
         digits = max(digits, number.digits) if number.at_least else number.digits
     relation = "= " if number.related else ""
     if number.added:
-        relation, value = " - " if value < 0 else " + ", abs(value)
+        relation, value = (" - ", -value) if value < 0 else (" + ", value)
     if isinstance(value, float) and not math.isfinite(value):
         word = "undefined" if math.isnan(value) else "∞" if value > 0 else "-∞"
         return Written(word, None, relation)

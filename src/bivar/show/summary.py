@@ -71,14 +71,14 @@ def interpretation(line: Line) -> list[Text]:
     step = f"one {line.x.clock.per} of {x}" if line.x.clock else f"one more unit of {x}"
     unit = f" {line.y.clock.per}s" if line.y.clock else ""
     if line.exact_slope:
-        change = Number(abs(line.exact_slope)), unit, " more" if line.slope > 0 else " less"
+        change = Number(abs(line.exact_slope)), unit, " more" if line.exact_slope > 0 else " less"
         meanings: list[Text] = [(f"Slope: {step} goes with ", change, f" {y}, on average.")]
     else:
         meanings = [f"Slope: the line is flat; it gives the same {y} at every {x}."]
     if not line.through_origin and not line.x.clock and line.zero_is_near:
         meanings.append((f"Intercept: where {x} is 0, {y} averages ", Number(line.intercept), "."))
     if not math.isnan(line.r):
-        interval = (" (", percent(line.level), " interval ", span(line.r_interval), ")")
+        interval = (" (", percent(line.level), " interval ", wording.r_span(line.r_interval), ")")
         meanings.append(
             (
                 (Italic("r"), " = ", short_of_one(line.r), interval if line.n > 3 else ""),

@@ -10,7 +10,7 @@ from bivar.core.inference import Inference
 from bivar.core.line import Line
 from bivar.core.variables import Variable
 from bivar.show.blocks import Italic, Text
-from bivar.show.numbers import DEFAULT_DIGITS, MAX_DIGITS, Number, rounded
+from bivar.show.numbers import DEFAULT_DIGITS, MAX_DIGITS, Number, rounded, short_of_one
 
 _STRENGTHS = ((0.9, "very high"), (0.7, "high"), (0.5, "moderate"), (0.3, "low"), (0, "negligible"))
 
@@ -46,6 +46,13 @@ def span(ends: Sequence[float]) -> Text:
     if math.isnan(low) or math.isnan(high):
         return "undefined"
     return beside(low, high - low), " to ", beside(high, high - low)
+
+
+def r_span(ends: Sequence[float]) -> Text:
+    """An interval of a correlation, where an end near ±1 is not rounded to it."""
+    if 0 < 1 - max(map(abs, ends)) < 1e-3:
+        return short_of_one(ends[0]), " to ", short_of_one(ends[1])
+    return span(ends)
 
 
 def beside(value: float, uncertainty: float) -> Number:

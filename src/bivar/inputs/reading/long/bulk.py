@@ -84,6 +84,7 @@ def _microseconds(cells: pl.Series, style: TimeStyle) -> pl.Series:
     """Null for each cell that is not written as the first is, or is in a rarer spelling."""
     cells = cells.str.replace("T", " ", literal=True)
     dates = {r"[12]\d{3}-\d\d-\d\d": "%Y-%m-%d", r"[12]\d{3}/\d\d/\d\d": "%Y/%m/%d"}
+    dates[r"(?:1[89]|20)\d{6}"] = "%Y%m%d"
     for mark in "/.-":
         order = ("%d", "%m", "%Y") if style.day_first else ("%m", "%d", "%Y")
         dates[re.escape(mark).join([r"\d\d?", r"\d\d?", r"[12]\d{3}"])] = mark.join(order)
