@@ -11,7 +11,7 @@ _MOST_LISTED = 30
 def find_column(table: Table, wanted: str | int) -> str:
     """The column with this name, whatever its case and spacing, or else at this position from 1."""
     names = table.names
-    if wanted in names:
+    if str(wanted) in names:  # A name comes first, even one that is a number.
         return str(wanted)
     key = _folded(str(wanted))
     alike = [] if isinstance(wanted, int) else [name for name in names if _folded(name) == key]
@@ -21,13 +21,13 @@ def find_column(table: Table, wanted: str | int) -> str:
         raise BivarError(f"{quoted(wanted)} could be {_listed(alike)}. Spell one of them exactly.")
     if key.isdecimal() and len(key) < 10 and 1 <= int(key) <= len(names):
         return names[int(key) - 1]
-    if str(wanted) in names:  # A year, given as a number.
-        return str(wanted)
     begun = [name for name in names if key and _folded(name).startswith(key)]
     hint = f" Did you mean {quoted(begun[0])}?" if len(begun) == 1 else suggestion(key, names)
+    header = next((note for note in table.notes if note.startswith(("header", "no header"))), None)
+    other = f" The file was read with {header}; --header changes that." if header else ""
     raise BivarError(
         f"There is no column {quoted(wanted)}.{hint} The columns are {_listed(names)}. "
-        f"Give a name, or a position from 1 to {len(names):,}."
+        f"Give a name, or a position from 1 to {len(names):,}.{other}"
     )
 
 
@@ -43,7 +43,7 @@ def choose_pair(
     for role in roles:
         free = (name for name in table.names if name not in (*besides, *chosen.values()))
         named = [name for name in free if _folded(name) == role]
-        if role not in chosen and len(named) == 1:
+        if role not in chosen and len(named) == 1 and f"{named[0]} (2)" not in table.names:
             chosen[role] = named[0]
     if open_roles := [role for role in roles if role not in chosen]:
         taken = {*besides, *chosen.values()}
