@@ -46,12 +46,17 @@ def test_a_file_with_an_equals_sign_in_its_name(command, tmp_path):
     assert command("mark", path, "slope=1", "-o", path, "--format", "text").code == 2
 
 
+def test_answers_as_a_shell_cuts_them_up(command, examples):
+    typed = ["y", "=", "0.72", "+", "1.33x,", "R²", "=", "98.6%", "p < 0.001"]
+    assert "4 of 4 right" in command("mark", examples / "five_points.csv", *typed).out
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         (["slope=1"], "one problem"),
         (["FILE"], "no answers"),
-        (["FILE", "slope", "=", "1"], "no spaces"),
+        (["FILE", "slope", "1"], "not NAME=ANSWER"),
         (["FILE", "slope=1", "slope=2"], "twice"),
         (["FILE", "slope=steep"], "not a number"),
         (["FILE", "slope=1", "--given", "n=3"], "one problem"),

@@ -17,6 +17,12 @@ def test_json(command):
     assert result["predictions"][0]["y"] == 773 / 230
 
 
+def test_givens_as_a_shell_cuts_them_up(command):
+    typed = "N = 5, ΣX = 15, ΣY = 25, ΣX^2 = 55, ΣY² = 135, ΣXY = 83 x=10 --format json"
+    result = json.loads(command("solve", *typed.split()).out)
+    assert (result["r"], result["predictions"][0]["y"]) == (0.8, 10.6)
+
+
 def test_lines_that_start_with_a_minus(command):
     lines = "--line", "-8x + 10y = 66", "--line", "40x - 18y = 214"
     result = json.loads(command("solve", "var_x=9", *lines, "--format", "json").out)
@@ -35,8 +41,8 @@ def test_files(command, tmp_path, name, mark):
     ("arguments", "message"),
     [
         (["slope=2", "slope_x_on_y=0.9"], "impossible together"),
-        (["n", "=", "8"], "has no value"),
-        (["y=2+3x"], "--line"),
+        (["n=8", "sum_x"], "not NAME=VALUE"),
+        (["y=2+3x²"], "out of place"),
         (["n=8", "n=9"], "given twice"),
         (["n=8", "carry=3"], "--carry"),
     ],

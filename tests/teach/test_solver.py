@@ -3,8 +3,7 @@ import math
 from fractions import Fraction
 
 import pytest
-from hypothesis import assume, given
-from hypothesis import strategies as st
+from hypothesis import assume, given, strategies as st
 
 import bivar
 from bivar.api.solve import GIVENS, solve
@@ -166,7 +165,7 @@ def test_what_it_asks_for_is_enough(names):
         (FIVE | {"replace": "1,2"}, "the wrong pair, =, then the right one"),
         (FIVE | {"add": "1,2,3"}, "not a pair"),
         ({}, "Nothing is given"),
-        ({"sum_x2": 3}, "Did you mean 'sum_xx'"),
+        ({"sum_xxx": 3}, "Did you mean 'sum_xx'"),
         ({"sum_u": 3}, "origin_x"),
         ({"r": "0,5"}, "not a number"),
         ({"r": math.nan}, "not a number"),

@@ -10,7 +10,8 @@ from bivar.api.solve import Solution, solve
 from bivar.core.errors import BivarError
 from bivar.core.inference import Inference
 from bivar.engines.summing import EXACT_ROWS
-from bivar.teach import coding, steps
+from bivar.teach import steps
+from bivar.teach.coding import CODING
 from bivar.teach.marking.exercise import Exercise, titles
 from bivar.teach.marking.marks import Marked, Marking, filled_in, verdicts
 from bivar.teach.options import Model
@@ -28,7 +29,7 @@ def mark(
     x: Any = None,
     y: Any = None,
     data: Any = None,
-    givens: Mapping[str, Any] | None = None,
+    givens: Mapping[str, Any] | str | None = None,
     **options: Any,
 ) -> Marking:
     """Mark answers such as {"slope": "0.95", "y(163)": "58.4"}, and name the slips behind them.
@@ -48,11 +49,12 @@ def mark(
     if (problem is not None) + has_data + has_givens != 1:
         raise BivarError("Give one problem to mark against: data, or givens, or a Fit or Solution.")
     if has_givens:
-        if not isinstance(givens, Mapping | None):
-            raise BivarError('givens must be a dict, such as {"n": 8, "sum_x": 4320}.')
-        problem, options = solve(**{**(givens or {}), **options}), {}
+        if not isinstance(givens, Mapping | str | None):
+            raise BivarError('givens must be text or a dict, such as {"n": 8, "sum_x": 4320}.')
+        text, named = (givens, {}) if isinstance(givens, str) else ("", givens or {})
+        problem, options = solve(text, **{**named, **options}), {}
     elif has_data:
-        working = {name: options.pop(name) for name in (*_WRITING, *coding.CODING) & options.keys()}
+        working = {name: options.pop(name) for name in (*_WRITING, *CODING) & options.keys()}
         problem, options = fit(x, y, data=data, **options), working
     exercise = _exercise(problem, options)
     inputs = problem.origin.files if isinstance(problem, Fit) else ()
@@ -62,7 +64,7 @@ def mark(
 def _exercise(problem: Any, options: dict[str, Any]) -> Exercise:
     if not isinstance(problem, Fit | Solution):
         raise BivarError("The problem must be a Fit or a Solution. Give a file or frame as data=.")
-    allowed = (*_WRITING, *coding.CODING) if isinstance(problem, Fit) else _WRITING
+    allowed = (*_WRITING, *CODING) if isinstance(problem, Fit) else _WRITING
     for name in options.keys() - allowed:
         raise BivarError(f"{name} cannot change a finished {type(problem).__name__}. Leave it out.")
     if isinstance(problem, Solution):

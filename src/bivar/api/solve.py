@@ -1,6 +1,7 @@
 """`bivar.solve`: a problem that gives sums, summaries or equations, and no raw data."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -18,6 +19,7 @@ from bivar.show.document import Document, Shown
 from bivar.show.numbers import DEFAULT_DIGITS
 from bivar.teach import answers, coding
 from bivar.teach.chaining import chain
+from bivar.teach.coding import CODING
 from bivar.teach.corrections import Corrections
 from bivar.teach.equations import Equation
 from bivar.teach.givens import (
@@ -33,9 +35,13 @@ from bivar.teach.givens import (
 from bivar.teach.options import Model, Style, listed
 from bivar.teach.relations import relations
 from bivar.teach.solver import Solved, solved
+from bivar.teach.spelling import has_sigma, standard, statements
 
 GIVENS = titles(Model(Inference()))  # Each name that can be given, with what it is.
 _NAMES = tuple(dict.fromkeys(("n", *DESCRIBING, *QUANTITIES, *FURTHER, "angle")))
+# An equation has a variable on its right, or else terms in x and y on its left.
+_LETTER = re.compile(r"(?![eE][-+]?[0-9])[^\W\d¼-¾⅐-⅞]")
+_TERMS = re.compile(r"(?=.*[-+−–])[\W\dxXyY¼-¾⅐-⅞]+")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -73,7 +79,7 @@ class Solution(Shown):
     @property
     def needs(self) -> dict[str, list[tuple[str, ...]]]:
         """For each usual quantity that is open, sets of further givens of which any would do."""
-        return self.solved.needs
+        return {name: list(ways) for name, ways in self.solved.needs.items()}
 
     @property
     def warnings(self) -> list[Notice]:
@@ -144,7 +150,7 @@ class Solution(Shown):
 
 
 def solve(
-    *,
+    *text: str,
     line: str | Iterable[str] | None = None,
     replace: Any = None,
     add: Any = None,
@@ -155,7 +161,7 @@ def solve(
     scale_x: Any = None,
     origin_y: Any = None,
     scale_y: Any = None,
-    divisor: str = "n-1",
+    divisor: str | None = None,
     level: float = 0.95,
     alternative: str = "two-sided",
     null_slope: Any = 0,
@@ -166,6 +172,7 @@ def solve(
 ) -> Solution:
     """Derive all that follows from the givens. Each is a number, or text such as "24.8" or "2/3".
 
+    `text` may hold givens and equations as a book prints them: "n = 5, Σx = 15, Σx² = 55".
     `line` is one equation or two. `replace` ("6,14=8,12"), `add` and `remove` ("6,14") correct the
     sums. `predict` holds values of x, and `predict_x` values of y at which to estimate x.
 
@@ -177,23 +184,53 @@ def solve(
     style = Style(notation, digits, carry)
     change = {
         name: read_rational(value, name)
-        for name, value in zip(coding.CODING, (origin_x, scale_x, origin_y, scale_y), strict=True)
+        for name, value in zip(CODING, (origin_x, scale_x, origin_y, scale_y), strict=True)
         if not is_blank(value)
     }
     inference = Inference(level, alternative, read_rational(null_slope, "null_slope"))
+    stated, lists = _sorted_out(text)
+    stated += givens.items()
+    if change and not change.keys() & CODING[2:]:  # y is not coded, so it is its own v.
+        stated = [("sum_uv" if standard(name) == "sum_uy" else name, one) for name, one in stated]
+    if divisor is None:
+        divisor = "n" if any(has_sigma(name) for name, _ in stated) else "n-1"
     model = Model(inference, divisor, letters="uv" if change else "xy")
-    known = read_givens(givens, model)
-    equations = [Equation.of(one) for one in listed("line", line) if not is_blank(one)]
+    known = read_givens(stated, model)
+    for name, values in (("line", line), ("predict", predict), ("predict_x", predict_x)):
+        lists[name] = [
+            one for one in listed(name, lists[name] + listed(name, values)) if not is_blank(one)
+        ]
+    equations = [Equation.of(one) for one in lists["line"]]
     if not known and not equations:
         raise BivarError("Nothing is given. Give quantities such as n=8 and sum_x=4320, or a line.")
     for name, value in coding.completed(change).items() if change else ():
         known[name] = Given(Real(value), f"{name} = {float(Real(value)):g}")
     xs, ys = (
-        [read_rational(one, name) for one in listed(name, values) if not is_blank(one)]
-        for name, values in (("predict", predict), ("predict_x", predict_x))
+        [read_rational(one, name) for one in lists[name]] for name in ("predict", "predict_x")
     )
     corrections = Corrections.of(replace, add, remove)
     return Solution(solved(model, known, equations, corrections), style, xs, ys)
+
+
+def _sorted_out(text: Sequence[str]) -> tuple[list[tuple[str, Any]], dict[str, list[Any]]]:
+    """The givens that some text states; and its equations and places to predict at, by option."""
+    if not all(isinstance(one, str) for one in text):
+        raise BivarError('Give the givens by name, as in n=8, or as text, as in "n = 8, Σx = 40".')
+    stated: list[tuple[str, Any]] = []
+    lists: dict[str, list[Any]] = {"line": [], "predict": [], "predict_x": []}
+    for left, right in listed("The text", statements(text)):
+        name = standard(left)
+        if not (left and right):
+            raise BivarError(f"{quoted(left or right)} is not NAME=VALUE. Write a given as n=8.")
+        if name in (solve.__kwdefaults__ or ()):
+            raise BivarError(f"{name} is an option. Write it as --{name.replace('_', '-')} VALUE.")
+        if name not in (*GIVENS, *CODED) and (_LETTER.search(right) or _TERMS.fullmatch(left)):
+            lists["line"].append(f"{left} = {right}")
+        elif name in ("x", "y"):
+            lists["predict" if name == "x" else "predict_x"].append(right)
+        else:
+            stated.append((left, right))
+    return stated, lists
 
 
 def _float(values: Mapping[str, Real], name: str) -> float:

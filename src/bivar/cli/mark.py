@@ -17,8 +17,9 @@ from bivar.inputs.reading import read_value
 from bivar.inputs.sources import Reading, read_options
 from bivar.show.numbers import DEFAULT_DIGITS
 from bivar.teach.coding import CODING
+from bivar.teach.spelling import statements
 
-_BOUND = re.compile(r"(p|p_value)([<>].+)")  # p<0.001 needs no equals sign.
+_BOUND = re.compile(r"(p|p_value) ?([<>].+)")  # p<0.001 needs no equals sign.
 
 Arguments = Annotated[
     list[str] | None,
@@ -51,8 +52,8 @@ def mark(
     ] = False,
     level: options.Level = 0.95,
     alternative: options.Alternative = "two-sided",
-    null_slope: Annotated[str, option(MODEL, "The slope to test against.", metavar="B")] = "0",
-    divisor: options.Divisor = "n-1",
+    null_slope: solve.NullSlope = "0",
+    divisor: solve.Divisor = None,
     notation: options.Notation = None,
     origin_x: options.OriginX = None,
     scale_x: options.ScaleX = None,
@@ -85,9 +86,8 @@ def mark(
         )
     if has_givens:
         _refuse("givens", x=x, y=y, through_origin=through_origin, **reading)
-        givens = solve.by_name([one for text in given or () for one in text.split()])
         settings |= {"line": line, "replace": replace, "add": add, "remove": remove}
-        marking = api.mark(answers, givens=givens, **settings)
+        marking = api.mark(answers, givens="\n".join(given or ()), **settings)
     else:
         _refuse("data", replace=replace, add=add, remove=remove)
         how = read_options(**reading)
@@ -102,20 +102,26 @@ def mark(
 
 def _parted(arguments: Sequence[str]) -> tuple[str | None, dict[str, str]]:
     """The file, if there is one, and the answers by name."""
-    file, answers = None, dict[str, str]()
-    for argument in arguments:
-        name, equals, text = argument.partition("=")
-        if bound := _BOUND.fullmatch(argument):
-            name, equals, text = bound[1], "=", bound[2]
-        if file is None and (not equals or os.path.isfile(argument)):  # noqa: PTH113
-            file = argument
-        elif not (name and text.strip()):
-            raise BivarError(
-                f"{quoted(argument)} is not NAME=ANSWER. Write slope=0.95, with no spaces."
-            )
-        elif answers.setdefault(name, text) != text:
+    rest = [
+        f"{bound[1]}={bound[2]}" if (bound := _BOUND.fullmatch(one)) else one for one in arguments
+    ]
+    file = next((one for at, one in enumerate(rest) if _is_file(rest, at)), None)
+    if file is not None:
+        rest.remove(file)
+    answers: dict[str, str] = {}
+    for name, text in statements(rest):
+        if not (name and text):
+            raise BivarError(f"{quoted(name or text)} is not NAME=ANSWER. Write slope=0.95.")
+        if answers.setdefault(name, text) != text:
             raise BivarError(f"{quoted(name)} is answered twice. Leave one out.")
     return file, answers
+
+
+def _is_file(arguments: Sequence[str], at: int) -> bool:
+    """Whether an argument exists as a file, or stands at either end outside any NAME = ANSWER."""
+    before, one, after = ["", *arguments, ""][at : at + 3]
+    apart = "=" not in before[-1:] + one + after[:1] and before not in ("+", "-", "−")
+    return os.path.isfile(one) or (apart and not (before and after))  # noqa: PTH113
 
 
 def _refuse(problem: str, **given: Any) -> None:

@@ -10,9 +10,10 @@ from bivar.show.expressions import Statement, Symbol
 from bivar.show.numbers import Number
 from bivar.teach import coding, conclusions
 from bivar.teach.board import Board
+from bivar.teach.coding import CODING
 from bivar.teach.givens import CODED, DESCRIBING, FURTHER
 from bivar.teach.options import PARTS, Style
-from bivar.teach.quantities import SUMS
+from bivar.teach.quantities import SUMS, coefficients
 from bivar.teach.solver import Solved, slope_product
 from bivar.teach.writing import stated, value_sides
 
@@ -32,7 +33,7 @@ def answers(
     board.carried.update(board.values)  # Nothing is worked here.
     board.add(Heading("Answers", 1))
     for x_on_y in (False, True):
-        if board.knows(*(name + "_x_on_y" * x_on_y for name in ("slope", "intercept"))):
+        if board.knows(*coefficients(x_on_y)):
             board.add(Sentence(board.line(x_on_y, _line_digits(board, x_on_y)), "result"))
     found = [
         name
@@ -92,6 +93,7 @@ def working(
     conclusions.angle(board)
     board.section("The coded variables")
     board.work(*(name for name in CODED if not name.startswith(("sum", "suu", "svv", "suv"))))
+    coding.equation(board)
     board.section(PARTS["test"])
     if board.knows("p_value"):
         conclusions.slope_test(board)
@@ -158,7 +160,7 @@ def _given(board: Board, solved: Solved) -> None:
     values = [
         stated(board.symbols[name], given.value, board.style.digits)
         for name, given in solved.givens.items()
-        if name not in coding.CODING
+        if name not in CODING
     ]
     if values:
         board.say(joined(values), ".")
@@ -181,10 +183,11 @@ def _reading(board: Board, solved: Solved) -> None:
     for equation, subject in zip(reading.equations, reading.subjects, strict=True):
         x_on_y = subject == "x"
         board.say(f"Take {equation.text} as the line of {'x on y' if x_on_y else 'y on x'}.")
+        if equation.words:
+            board.say("x is {} and y is {}.".format(*equation.words))
         if board.line(x_on_y).text(0)[1:].replace(" ", "") != equation.text[1:].replace(" ", ""):
             board.add(Formula(board.line(x_on_y).parts))
-        names = (name + "_x_on_y" * x_on_y for name in ("slope", "intercept"))
-        board.recall("So ", *names)
+        board.recall("So ", *coefficients(x_on_y))
     if len(reading.equations) == 2:
         if "r_squared" not in board.carried:
             board.work_by("r_squared/slopes")

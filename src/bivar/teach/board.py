@@ -11,8 +11,8 @@ from bivar.show.expressions import Constant, Expression, Side, Statement, Symbol
 from bivar.show.numbers import Number, rounded, short_of_one, write
 from bivar.teach.chaining import Relation, Working, chain
 from bivar.teach.options import Model, Style
-from bivar.teach.quantities import quantities
-from bivar.teach.relations import relations
+from bivar.teach.quantities import coefficients, quantities
+from bivar.teach.relations import relation, relations
 from bivar.teach.writing import (
     is_short_decimal,
     line_side,
@@ -91,7 +91,7 @@ class Board:
 
     def work_by(self, name: str) -> None:
         """Write the step of a named relation, whether or not its target is already written."""
-        step = next(one for one in relations(self.model) if one.name == name)
+        step = relation(self.model, name)
         self.work(*step.inputs)
         self.carried.setdefault(step.target, self._write(step))
 
@@ -126,30 +126,28 @@ class Board:
 
     def equation(self, digits: int = 0, x_on_y: bool = False) -> None:
         """Write a line's equation, if it is known."""
-        suffix = "_x_on_y" * x_on_y
-        names = [f"slope{suffix}", *[f"intercept{suffix}"] * (not self.model.through_origin)]
+        names = coefficients(x_on_y)[: 1 if self.model.through_origin else 2]
         self.work(*names)
         if not self.knows(*names):
             return
-
-        exact = self.line(x_on_y, digits)
-        carried = self.line(x_on_y, digits, self.carried)
+        exact, carried = self.line(x_on_y, digits), self.line(x_on_y, digits, carried=True)
         if carried == exact:
             self.add(Sentence(exact, "result"))
         else:
             self.add(Sentence(carried, "result"))
             self.add(Sentence(("With nothing rounded on the way, ", exact, "."), "note"))
 
-    def line(
-        self, x_on_y: bool, digits: int = 0, values: Mapping[str, Real] | None = None
-    ) -> Statement:
-        """A known line's equation, from the exact values or from others."""
-        suffix, left, right = ("_x_on_y", "fitted_x", "y") if x_on_y else ("", "fitted", "x")
-        names = f"intercept{suffix}", f"slope{suffix}"
-        intercept, slope = (
-            one if one == self.values.get(name, one) else replace(one, exact=False)
-            for name in names
-            for one in [(values or self.values).get(name, Real.of(0))]
+    def as_carried(self, name: str) -> Real:
+        """The value that is carried on, which is not exact if that has changed it."""
+        value = self.carried[name]
+        return value if value == self.values[name] else replace(value, exact=False)
+
+    def line(self, x_on_y: bool, digits: int = 0, carried: bool = False) -> Statement:
+        """A known line's equation, from the exact values or from those that are carried."""
+        left, right = ("fitted_x", "y") if x_on_y else ("fitted", "x")
+        value = self.as_carried if carried else self.values.__getitem__
+        slope, intercept = (
+            value(name) if self.knows(name) else Real.of(0) for name in coefficients(x_on_y)
         )
         side = line_side(intercept, slope, self.symbols[right], max(digits, self.style.digits))
         return Statement((self.symbols[left], side))
@@ -190,9 +188,11 @@ class Board:
         """Formula, numbers and result; and the result as it is carried."""
 
         def rounding(value: Fraction) -> Constant:
-            if carry:
-                return Constant(Fraction(rounded(value, carry)))
-            return Constant.near(value, digits)
+            if not carry:
+                return Constant.near(value, digits)
+            # `near` keeps the zero of 83.0, but does not round 14854 to 14900.
+            shown, cut = Constant.near(value, carry), Fraction(rounded(value, carry))
+            return shown if shown.value == cut else Constant(cut)
 
         result = expression.evaluate(values)
         numbers = substitution(expression, values, max(digits, carry or 0), rounding)

@@ -103,8 +103,3 @@ def reachable(relations: Sequence[Relation], names: Iterable[str]) -> Collection
     while new := {one.target for one in relations if known.issuperset(one.inputs)} - known:
         known |= new
     return known
-
-
-def both_ways(relations: Sequence[Relation]) -> list[Relation]:
-    """The relations as they are written and then, to fall back on, rearranged."""
-    return [*relations, *(other for one in relations for other in one.rearrangements)]

@@ -8,9 +8,11 @@ from bivar.core.errors import BivarError
 from bivar.core.line import Line
 from bivar.inputs.pairs import Pairs
 from bivar.show.blocks import Formula
-from bivar.show.expressions import Constant, Expression, Side, Symbol
+from bivar.show.expressions import Constant, Expression, Side, Statement, Symbol
 from bivar.show.numbers import rounded
 from bivar.teach.board import Board
+from bivar.teach.quantities import name_for
+from bivar.teach.writing import line_side
 
 CODING = ("origin_x", "scale_x", "origin_y", "scale_y")
 
@@ -53,6 +55,19 @@ def define(board: Board) -> None:
         if role != letter:
             sides = (Side("=", code(role).substitute(one)) for one in (board.symbols, numbers))
             board.add(Formula([Symbol(letter), *sides]))
+
+
+def equation(board: Board) -> None:
+    """Write the line in the coded variables, as a trend is usually asked for."""
+    letters = board.model.letters
+    slope, intercept = (name_for(name, letters) for name in ("slope", "intercept"))
+    if letters == "xy" or not board.knows(slope, intercept):
+        return
+    board.work(slope, intercept)
+    fitted = board.symbols["fitted"] if letters[1] == "y" else Symbol("v̂", "v̂", r"\hat{v}")
+    coded = board.as_carried(intercept), board.as_carried(slope), Symbol(letters[0])
+    line = Statement((fitted, line_side(*coded, board.style.digits)))
+    board.say("In the coded units, the line is ", line, ".")
 
 
 def _round_number(mean: Fraction, spread: Fraction) -> Fraction:

@@ -9,6 +9,7 @@ from bivar.show.blocks import Sentence, Text
 from bivar.show.expressions import ABSOLUTE, Constant, Side, Statement, Symbol
 from bivar.show.numbers import Number
 from bivar.teach.board import Board
+from bivar.teach.quantities import zero_spreads_of_y
 from bivar.teach.relations import q
 
 _H0, _H1 = Symbol("null", "H₀", "H_0"), Symbol("alternative", "H₁", "H_1")
@@ -27,21 +28,17 @@ def rounding_note(board: Board) -> None:
     board.add(Sentence(note, "note"))
 
 
-def constant_y(board: Board) -> bool:
-    """Whether y is known not to vary."""
-    return any(board.knows(name) and not board.values[name].sign for name in ("syy", "var_y"))
-
-
 def correlation(board: Board) -> None:
     """r, and its strength in words."""
-    board.work("syy" if constant_y(board) else "r")
+    constant_y = zero_spreads_of_y(board.values)
+    board.work("syy" if constant_y else "r")
     if board.knows("r"):
         r = float(board.values["r"])
         caution = " That rules out only a straight line, and not a curve." if abs(r) < 0.3 else ""
         board.say(
             f"By the usual rule of thumb, this is a {wording.strength(r)} correlation.", caution
         )
-    elif constant_y(board):
+    elif constant_y:
         board.say("y is constant, so r would be 0 over 0: it is undefined. Some courses write 0.")
     elif board.knows("sxx") and not board.values["sxx"].sign:
         board.say("x is constant, so r would be 0 over 0: it is undefined.")

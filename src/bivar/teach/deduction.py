@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import lru_cache
 from itertools import combinations
 
 from bivar.core.errors import BivarError
@@ -12,11 +11,12 @@ from bivar.core.records import Notice
 from bivar.show.blocks import joined
 from bivar.show.expressions import SQUARE, Expression, Symbol
 from bivar.show.renderers.text import plain_text
-from bivar.teach.chaining import Relation, Working, both_ways, chain
+from bivar.teach.chaining import Working, chain
+from bivar.teach.coding import CODING
 from bivar.teach.givens import Given, titles
 from bivar.teach.options import Model
-from bivar.teach.quantities import SUMS, name_for, quantities
-from bivar.teach.relations import q, relations
+from bivar.teach.quantities import SUMS, name_for, quantities, zero_spreads_of_y
+from bivar.teach.relations import q, relations, solver_relations
 from bivar.teach.writing import stated
 
 _SAME_SIGN = ("slope", "slope_x_on_y", "r", "covariance", "sxy")
@@ -24,12 +24,7 @@ _NEVER_ROUNDED = ("n", "df", "r", "r_squared")  # Where they are whole numbers.
 _NOISE = Fraction(1, 10**12)  # Relative, of a value that is held closely and not exactly.
 _SLIGHT = Fraction(1, 100)  # The most by which r or R² may pass 1 through rounding.
 _HALF = Fraction(1, 2)
-
-
-@lru_cache(maxsize=16)
-def solver_relations(model: Model) -> list[Relation]:
-    """Every relation, with its rearrangements."""
-    return both_ways(relations(model))
+ADVICE = " Check them against the problem."
 
 
 @dataclass
@@ -38,6 +33,7 @@ class Deduction:
 
     model: Model
     givens: dict[str, Given]
+    as_they_stand: bool = False  # Whether to take the givens unchecked, and derive nothing.
     working: Working = field(init=False)
     notices: list[Notice] = field(default_factory=list)
 
@@ -48,6 +44,8 @@ class Deduction:
         self.working = Working({name: one.value for name, one in self.givens.items()})
         for name in self.givens:
             self._review(self.working, name)
+        if self.as_they_stand:
+            return
         self._prefer_sums()
         self.working = self._chain(self.givens)
         self._check_signs()
@@ -62,8 +60,7 @@ class Deduction:
 
     def _prefer_sums(self) -> None:
         """Check each given that the sums fix, then drop it: it is at best the same, and rounded."""
-        basic = {"n", *SUMS, *(name_for(name, self.model.letters) for name in SUMS)}
-        basic |= {name for name in self.givens if name.startswith(("origin", "scale"))}
+        basic = {"n", *CODING, *SUMS, *(name_for(name, self.model.letters) for name in SUMS)}
         self.working = self._chain(name for name in self.givens if name in basic)
         self.notices.clear()
         for name in [name for name in self.givens if name in self.working.steps]:
@@ -132,7 +129,7 @@ class Deduction:
     def _check_geometry(self) -> None:
         """What no data can do, though no relation forbids it."""
         values = self.working.values
-        flat = [name for name in ("syy", "var_y") if name in values and not values[name].sign]
+        flat = zero_spreads_of_y(values)
         for name in filter(values.get, _SAME_SIGN if flat else ()):
             if name == "r" or values[name].sign:
                 raise self._impossible(
@@ -215,8 +212,7 @@ class Deduction:
 
     def _impossible(self, names: Iterable[str], finding: str) -> BivarError:
         return BivarError(
-            f"These givens are impossible together: {self._named(names)}. They {finding}. "
-            "Check them against the problem."
+            f"These givens are impossible together: {self._named(names)}. They {finding}.{ADVICE}"
         )
 
 

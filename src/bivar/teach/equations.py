@@ -9,10 +9,17 @@ from typing import Any, NoReturn
 from bivar.core.errors import BivarError, quoted
 from bivar.core.reals import Real
 from bivar.teach.givens import DECIMAL, Given, read_decimal, tidied
+from bivar.teach.quantities import coefficients
 
 _TOKEN = re.compile(rf"{DECIMAL}|\S")
 _HAT = re.compile(r"\u0302|[-_ ]?hat\b|['′]|(?<=y)_?c\b")  # ŷ, y_hat, y′ and Yc all mean y.
 _ALONE = re.compile(rf"\(?([xy])(?:[-+]{DECIMAL})?\)?")  # y, or y - 20 as in a book's form.
+_WORD = r"[^\W\d²³][^\W²³]*(?: [^\W\d²³]+)*"
+# As in "predicted weight = -96.3 + 0.95 height". Neither the e of 1.5e-3 nor an f(1) is a word.
+_IN_WORDS = re.compile(
+    rf"(?:predicted )?({_WORD}) ?=(?:{DECIMAL}|\W)*+({_WORD})(?! ?\()(?:{DECIMAL}|\W)*+"
+)
+_NO_NAME = re.compile(r"\b(log|ln|sqrt|exp|sin|cos)([xy]|\b)|\b[xy]\d*\b|^.[xy]$")  # log x, x2, kx.
 _MAX_DEPTH = 10  # Of brackets.
 
 Linear = tuple[Fraction, Fraction, Fraction]  # The coefficients of x and of y, and the constant.
@@ -27,6 +34,7 @@ class Equation:
     terms: Linear
     nudged: tuple[Linear, ...]
     subject: str | None  # The variable that stands alone on one side, if one does.
+    words: tuple[str, ...] = ()  # What it calls x and y, if it does not call them that.
 
     @classmethod
     def of(cls, value: Any) -> "Equation":
@@ -34,6 +42,7 @@ class Equation:
         if not isinstance(value, str):
             raise BivarError(f'line is {quoted(value)}. Give an equation as text: "y = 2 + 3x".')
         plain = _HAT.sub("", unicodedata.normalize("NFD", tidied(value, "The line")))
+        plain, words = _in_letters(plain)
         tokens: list[str | Fraction] = []
         slacks = {}
         for at, token in enumerate(_TOKEN.findall(plain)):
@@ -52,20 +61,33 @@ class Equation:
         )
         left, right = plain.replace(" ", "").split("=")
         alone = _ALONE.fullmatch(left) or re.fullmatch("([xy])", right)
-        return cls(" ".join(value.split()), terms, tuple(nudged), alone[1] if alone else None)
+        subject = alone[1] if alone else None
+        return cls(" ".join(value.split()), terms, tuple(nudged), subject, words)
 
     def read_as(self, subject: str) -> dict[str, Given]:
         """The slope and the intercept of the regression of `subject` on the other variable."""
         own = "xy".index(subject)
         if not self.terms[own]:
             raise BivarError(f"The line {quoted(self.text)} cannot be solved for {subject}.")
-        suffix, label = "_x_on_y" * (subject == "x"), f"the line {quoted(self.text)}"
-        found = {}
-        for name, at in (("slope", 1 - own), ("intercept", 2)):
+        found, label = {}, f"the line {quoted(self.text)}"
+        for name, at in zip(coefficients(subject == "x"), (1 - own, 2), strict=True):
             value, *others = (-one[at] / one[own] for one in (self.terms, *self.nudged) if one[own])
             slack = sum((abs(other - value) for other in others), _ZERO)
-            found[name + suffix] = Given(Real(value), label, slack)
+            found[name] = Given(Real(value), label, slack)
         return found
+
+
+def _in_letters(text: str) -> tuple[str, tuple[str, ...]]:
+    """An equation that gives one named variable from another, in y and x; and the two names."""
+    found = _IN_WORDS.fullmatch(text)
+    if not found or not re.search("[0-9]", text):
+        return text, ()
+    y, x = found.groups()
+    unknown = y == "y" and len(x) == 1 and x != "t"  # As the k of y = 3 + 2k is likely to be.
+    if unknown or x == y or any(_NO_NAME.search(one) for one in {x} - {"x"} | {y} - {"y"}):
+        return text, ()
+    right = text[text.index("=") : found.start(2)] + "x" + text[found.end(2) :]
+    return "y" + right, (x, y)
 
 
 class _Parser:

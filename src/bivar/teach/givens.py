@@ -1,8 +1,8 @@
-"""A problem's givens, read from functools import lru_cache
-from numbers or from text. Text is parsed, and never evaluated."""
+"""A problem's givens, read numbers or from text. Text is parsed, and never evaluated."""
 
 import re
-from collections.abc import Mapping
+import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -16,9 +16,11 @@ from bivar.core.errors import BivarError, quoted, suggestion
 from bivar.core.reals import Real
 from bivar.teach.options import Model
 from bivar.teach.quantities import SUMS, name_for, quantities
+from bivar.teach.spelling import AMBIGUOUS, standard
 
 MAX_LENGTH = 200  # Characters of a number, a pair or an equation.
 MAX_EXPONENT = 400
+SHARES = ("r_squared", "p_value")  # These may be percentages.
 _FLOAT_ERROR = Fraction(1, 10**14)  # Relative. A computed float prints more digits than are right.
 DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?"
 DESCRIBING = (
@@ -30,7 +32,11 @@ FURTHER = (
     "slope_se", "t", "f",
 )  # fmt: skip
 CODED = tuple(name_for(name, "uv") for name in DESCRIBING)
-_GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}(,[0-9]{2,3})*,[0-9]{3}(\.[0-9]*)?")  # 2,355,800
+# 2,355,800 or 23,55,800, given the mark between thousands and the decimal mark.
+THOUSANDS = r"[-+]?[1-9][0-9]{{0,2}}(?:{0}[0-9]{{2,3}})*{0}[0-9]{{3}}(?:{1}[0-9]*)?"
+_GROUPED = re.compile(THOUSANDS.format(",", r"\."))
+_VULGAR = re.compile(r"(?<![0-9])(?<![0-9] )[¼-¾⅐-⅞]")  # ½, but not the half of 2½.
+_OPERATORS = str.maketrans("−–×·÷⁄", "--**//")
 _NUMBER = re.compile(rf"([-+]?) *(?:(√|sqrt) *)?\(?({DECIMAL})(?: */ *({DECIMAL}))?\)?")
 
 
@@ -55,23 +61,28 @@ def titles(model: Model) -> dict[str, str]:
     }
 
 
-def read_givens(values: Mapping[str, Any], model: Model) -> dict[str, Given]:
-    """The givens by name, in a fixed order. One that is None or blank is not given."""
+def read_givens(stated: Iterable[tuple[str, Any]], model: Model) -> dict[str, Given]:
+    """The givens by standard name, in a fixed order. One that is None or blank is not given."""
     known = titles(model)
-    for name in values:
-        if name in CODED and name not in known:
-            raise BivarError(
-                f"{name} is of the coded variables u and v. Give their origins and units too: "
-                "origin_x, scale_x, origin_y, scale_y."
-            )
-        if name not in known:
-            hint = suggestion(name.replace("x2", "xx").replace("y2", "yy"), known)
-            raise BivarError(
-                f"{quoted(name)} is not a quantity that can be given.{hint} "
-                f"These can: {', '.join(known)}."
-            )
-    present = (name for name in known if not is_blank(values.get(name)))
-    return {name: read_number(values[name], name) for name in present}
+    givens: dict[str, Given] = {}
+    for spelt, value in stated:
+        if (name := standard(spelt)) not in known:
+            raise BivarError(f"{quoted(spelt)} {_why_unknown(name, known)}")
+        if not is_blank(value):
+            given = read_number(value, name)
+            if givens.setdefault(name, given).value != given.value:
+                raise BivarError(f"{name} is given twice, with different values. Leave one out.")
+    return {name: givens[name] for name in known if name in givens}
+
+
+def _why_unknown(name: str, known: dict[str, str]) -> str:
+    if name in (*CODED, "sum_uy"):
+        return (
+            "is of the coded variables u and v. Give their origins and units too: origin_x, "
+            "scale_x, origin_y, scale_y. If no origin is stated, 0 will do for r and the slopes."
+        )
+    hint = AMBIGUOUS.get(name) or f"{suggestion(name, known)} These can: {', '.join(known)}."
+    return f"is not a quantity that can be given. {hint.strip()}"
 
 
 def is_blank(value: Any) -> bool:
@@ -91,6 +102,11 @@ def read_number(value: Any, name: str) -> Given:
     ):
         raise BivarError(f"{name} has over {MAX_LENGTH} digits. Round or rescale it.")
     text = tidied(str(value), name)
+    if name in SHARES and re.fullmatch(rf"{DECIMAL} ?%", text):
+        share, slack = read_decimal(text.rstrip(" %"), name)
+        return Given(
+            Real(share / 100), f"{name} = {text}", max(slack, Fraction("." not in text, 2)) / 100
+        )
     if isinstance(value, float):
         text = text.removesuffix(".0")
     found = _NUMBER.fullmatch(text.replace(",", "") if _GROUPED.fullmatch(text) else text)
@@ -144,4 +160,5 @@ def tidied(text: str, name: str) -> str:
     """Text as it is copied from a book, in plain lower-case characters and of bounded length."""
     if len(text) > MAX_LENGTH:
         raise BivarError(f"{name} is over {MAX_LENGTH} characters long. Shorten it.")
-    return " ".join(text.lower().translate(str.maketrans("−–×·÷", "--**/")).split())
+    text = _VULGAR.sub(lambda one: f"({unicodedata.normalize('NFKD', one[0])})", text)
+    return " ".join(text.lower().translate(_OPERATORS).split())

@@ -83,6 +83,7 @@ class Lesson:
             self._work_in_codes("mean_x", "mean_y")
             squares = "sxx", *["syy"] * ("r" in self.parts), "sxy"
             self.board.work(*(name_for(name, self.board.model.letters) for name in squares))
+        coding.equation(self.board)
         self.board.equation(wording.equation_digits(self.line))
 
     def z_scores(self) -> None:
@@ -180,11 +181,12 @@ class Lesson:
         if not self.line.covers(x):
             return at, " is outside the data: an extrapolation, where the line may not hold."
         centre = "the origin" if self.line.through_origin else "the mean of x"
+        distance = abs(x - self.line.line.mean_x)
         return (
             at,
             " is within the data, ",
-            Number(abs(x - self.line.line.mean_x)),
-            f" from {centre}.",
+            (Number(distance), " from") if distance else "at",
+            f" {centre}.",
         )
 
     def _verdict(self, best: Fraction, second: Fraction) -> Text:

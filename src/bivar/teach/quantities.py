@@ -1,10 +1,12 @@
 """Every quantity of a working: its name, its title, its symbol and its limits."""
 
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
+from bivar.core.reals import Real
 from bivar.show.expressions import ATOM, POWER, Symbol
 from bivar.teach.options import Model
 
@@ -49,6 +51,16 @@ def name_for(name: str, letters: str) -> str:
     """
     spelt = name if letters == "xy" else name + _SPELT_OUT.get(name, "")
     return spelt.translate(str.maketrans("xy", letters))
+
+
+def coefficients(x_on_y: bool) -> tuple[str, str]:
+    """The names of a line's slope and intercept."""
+    return ("slope_x_on_y", "intercept_x_on_y") if x_on_y else ("slope", "intercept")
+
+
+def zero_spreads_of_y(values: Mapping[str, Real]) -> list[str]:
+    """The quantities that show y to be constant, if any do."""
+    return [name for name in ("syy", "var_y") if name in values and not values[name].sign]
 
 
 @lru_cache(maxsize=64)

@@ -77,6 +77,18 @@ def relations(model: Model) -> tuple[Relation, ...]:
     return tuple(table.values())
 
 
+@lru_cache(maxsize=16)
+def solver_relations(model: Model) -> list[Relation]:
+    """The relations as they are written and then, to fall back on, rearranged."""
+    table = relations(model)
+    return [*table, *(other for one in table for other in one.rearrangements)]
+
+
+def relation(model: Model, name: str) -> Relation:
+    """The relation of this name."""
+    return next(one for one in relations(model) if one.name == name)
+
+
 def _count(model: Model) -> Expression:
     return q.weight if model.weighted else q.n
 

@@ -3,44 +3,31 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Any
 
 from bivar.core.errors import BivarError, quoted
 from bivar.core.reals import Real
 from bivar.core.records import Notice
 from bivar.show.numbers import Number, write
-from bivar.teach.chaining import reachable
+from bivar.teach.coding import CODING
 from bivar.teach.corrections import Corrections
-from bivar.teach.deduction import Deduction, solver_relations
+from bivar.teach.deduction import ADVICE, Deduction
 from bivar.teach.equations import Equation
 from bivar.teach.givens import Given
+from bivar.teach.needs import Ways, needs
 from bivar.teach.options import Model
-from bivar.teach.quantities import SUMS
+from bivar.teach.quantities import SUMS, zero_spreads_of_y
 from bivar.teach.writing import WHOLE_DIGITS
 
-# What a problem asks for, and what it usually gives, each in order of how often.
-_WANTED = (
-    "slope", "intercept", "r", "slope_x_on_y", "intercept_x_on_y", "mean_x", "mean_y", "sd_x",
-    "sd_y", "covariance", "p_value", "slope_se",
-)  # fmt: skip
-_USUAL = (
-    "n",
-    *SUMS,
-    "mean_x",
-    "mean_y",
-    "sd_x",
-    "sd_y",
-    "r",
-    "sxx",
-    "syy",
-    "sxy",
-    "slope",
-    "slope_x_on_y",
-)
-_MOST_WAYS = 3
+_SPREADS = {"sd_x", "sd_y", "var_x", "var_y", "covariance"}
 _WARNINGS = {
     "constant_y": "y is constant, so r is undefined. Some courses write 0.",
     "two_points": "A line passes through any two points, so there is no test and no interval.",
     "perfect_fit": "The points lie exactly on the line, so t and F have no finite value.",
+    "divisor": "These results depend on the divisor of the variances, taken as n − 1. If the "
+    "book divides by n, choose the divisor n.",
+    "raw_sums": "Σx², Σy² and Σxy are taken as sums of the values themselves. If the book's are "
+    "of deviations from the means, give them as sxx, syy and sxy.",
 }
 
 
@@ -72,12 +59,15 @@ class Solved:
     @property
     def notices(self) -> list[Notice]:
         """What a reader must know: a doubtful reading, a reconciled value, an undefined one."""
-        zero = {name for name, value in self.values.items() if not value.sign}
+        values, first = self.values, self.first.working
+        df = values.get("df")
+        counted = first.sources("n", *SUMS * bool(self.corrections))
         applies = {
-            "constant_y": bool(zero & {"syy", "var_y"}),
-            "two_points": "df" in zero,
-            "perfect_fit": "df" in self.values.keys() - zero
-            and self.values.get("r_squared") == Real.of(1),
+            "constant_y": zero_spreads_of_y(values),
+            "two_points": df and not df.sign,
+            "perfect_fit": df and df.sign and values.get("r_squared") == Real.of(1),
+            "divisor": self.first.model.divisor != "n" and counted & _SPREADS,
+            "raw_sums": self.givens.keys() & SUMS[2:] and not values.keys() & {"mean_x", "mean_y"},
         }
         return [
             *[Notice("line_reading", self.reading.doubt)] * bool(self.reading.doubt),
@@ -86,25 +76,13 @@ class Solved:
         ]
 
     @property
-    def needs(self) -> dict[str, list[tuple[str, ...]]]:
+    def needs(self) -> dict[str, Ways]:
         """For each usual quantity that is open, sets of further givens of which any would do."""
-        table, known = solver_relations(self.final.model), [*self.values]
-        settled = reachable(table, known)  # Whatever is here without a value is undefined.
-        offers = [name for name in _USUAL if name not in settled]
-        gains = {name: reachable(table, [*settled, name]) for name in offers}
-        needs = {}
-        for wanted in (name for name in _WANTED if name not in settled):
-            others = [name for name in offers if name != wanted]
-            ways: list[tuple[str, ...]] = [(name,) for name in others if wanted in gains[name]]
-            if not ways:
-                # Leave out all that can be spared, starting with what is least like the givens.
-                summed = any(name in self.givens for name in SUMS)
-                for name in sorted(others, key=lambda name: (name in SUMS) != summed)[::-1]:
-                    rest = [other for other in others if other != name]
-                    others = rest if wanted in reachable(table, [*settled, *rest]) else others
-                ways = [tuple(others)]
-            needs[wanted] = ways[:_MOST_WAYS]
-        return needs
+        return needs(self.final.model, self.givens, self.values)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Relations hold functions, so the problem is pickled and is solved again.
+        return solved, (self.first.model, self.givens, self.reading.equations, self.corrections)
 
 
 def solved(
@@ -114,7 +92,16 @@ def solved(
     corrections: Corrections | None = None,
 ) -> Solved:
     """Solve a problem, or say why it has no solution."""
-    reading, first = _read(model, givens, equations)
+    try:
+        reading, first = _read(model, givens, equations)
+    except BivarError as fault:
+        if not corrections or equations or givens.keys() != {"n", *SUMS}:
+            raise
+        # Some much-copied exercises have sums that are possible only once they are corrected.
+        reading, first = Reading(), Deduction(model, dict(givens), as_they_stand=True)
+        finding = str(fault).removesuffix(ADVICE)
+        message = f"{finding} The corrected sums are possible, so the results are from those."
+        first.notices.append(Notice("impossible_before_correction", message))
     final = _corrected(first, corrections) if corrections else first
     return Solved(givens, reading, corrections or Corrections(), first, final)
 
@@ -127,6 +114,8 @@ def _read(
         return Reading(), Deduction(model, dict(givens))
     if len(equations) > 2:
         raise BivarError(f"There are two regression lines, and {len(equations)} were given.")
+    if len(equations) == 2 and any(one.words for one in equations):
+        raise BivarError("Write two lines in x and y, so that it is plain which variable is which.")
     first, last = equations[0].subject, equations[-1].subject
     ways = ["yx", "xy"] if first == "y" or (first is None and last != "y") else ["xy", "yx"]
     as_written = [one.subject for one in equations] == list(ways[0][: len(equations)])
@@ -145,7 +134,7 @@ def _read(
     if faults:
         other, error = faults.popitem()
         product = slope_product(equations, other)
-        reason = str(error).removesuffix(" Check them against the problem.")
+        reason = str(error).removesuffix(ADVICE)
         reading = replace(reading, ruled_out="" if product > 1 else reason)
         if as_written and other == ways[0]:
             doubt = "As written the lines are impossible, so each is read the other way round."
@@ -189,9 +178,7 @@ def _corrected(first: Deduction, corrections: Corrections) -> Deduction:
             "Correcting a pair needs the sums, and these givens fix none of them. Give n with the "
             "sums, or with the means, the standard deviations and r."
         )
-    givens = {
-        name: one for name, one in first.givens.items() if name.startswith(("origin", "scale"))
-    }
+    givens = {name: one for name, one in first.givens.items() if name in CODING}
     for name in filter(old.get, ("n", *SUMS)):
         value = corrections.corrected(name).evaluate(old)
         label = f"the corrected {name} = {write(Number(value.near, WHOLE_DIGITS))}"

@@ -18,6 +18,7 @@ from bivar.show.numbers import rounded
 from bivar.teach import coding, conclusions
 from bivar.teach.board import Board
 from bivar.teach.chaining import chain
+from bivar.teach.coding import CODING
 from bivar.teach.lesson import Lesson
 from bivar.teach.options import DEFAULT_PARTS, METHODS, PARTS, Model, StepOptions, Style, listed
 from bivar.teach.quantities import SUMS, name_for
@@ -64,7 +65,7 @@ def opened(line: Line, rows: Rows | None = None, **options: Unpack[StepOptions])
     parts = _parts(asked.get("parts"), bool(places))
     change = {
         name: _exact(asked[name], name, getattr(line, name[-1]) if "origin" in name else None)
-        for name in coding.CODING
+        for name in CODING
         if name in asked
     }
     method = _method(asked.get("method"), bool(change), line)
@@ -84,7 +85,7 @@ def opened(line: Line, rows: Rows | None = None, **options: Unpack[StepOptions])
     )
     divisor = asked.get("divisor", line.divisor)
     model = Model(line.inference, divisor, line.weighted, line.through_origin, letters)
-    givens = givens_of(worked, model, method, coding.completed(change))
+    givens = givens_of(worked, model, method, change)
     board = Board(model, style, chain(relations(model), givens))
     return Lesson(board, worked, pairs, parts, method, reason, places)
 
@@ -96,14 +97,14 @@ def givens_of(
     moments, sums = line.moments, line.sums
     # Moments mend the kernel's last bit, which could leave a perfect fit with a negative SSE.
     sums = replace(sums, sum_yy=line.line.syy + line.line.mean_y * sums.sum_y)
-    if change:
-        sums = sums.shifted(-change["origin_x"], -change["origin_y"])
-        sums = sums.scaled(1 / change["scale_x"], 1 / change["scale_y"])
+    change = coding.completed(change or {})
+    sums = sums.shifted(-change["origin_x"], -change["origin_y"])
+    sums = sums.scaled(1 / change["scale_x"], 1 / change["scale_y"])
     values = {name_for(name, model.letters): getattr(sums, name) for name in SUMS}
     if method == "deviations":
         values = {"sum_x": sums.sum_x, "sum_y": sums.sum_y}
         values |= {"sxx": moments.sxx, "syy": moments.syy, "sxy": moments.sxy}
-    values |= {"n": sums.n, "weight": sums.weight} | model.settings | (change or {})
+    values |= {"n": sums.n, "weight": sums.weight} | model.settings | change
     return {name: Real.of(value) for name, value in values.items()}
 
 

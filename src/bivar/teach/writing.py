@@ -96,6 +96,7 @@ def line_side(intercept: Real, slope: Real, variable: Expression, digits: int) -
     exact = (constant.value, factor.value) == (intercept.rational, slope.rational)
     size = decimal(abs(slope))
     term = BESIDE(size, variable) if size.written(latex=False)[1] == ATOM else size * variable
+    term = variable if abs(slope).rational == 1 else term
     if constant.value:
         term = constant - term if factor.value < 0 else constant + term
     elif factor.value < 0:

@@ -35,6 +35,11 @@ MADE = [
     ("r_formula", "slope", h.r),
     ("r_formula", "intercept", h.my - h.r * h.mx),
     ("squared_sum", "slope", h.sxy / (sum(X) ** 2 - sum(X) ** 2 / N)),
+    (
+        "uncentred",
+        "slope",
+        math.fsum(x * y for x, y in zip(X, Y, strict=True)) / sum(x * x for x in X),
+    ),
     ("divisor", "sd_x", statistics.pstdev(X)),
     ("divisor", "slope", h.sxy / N / statistics.variance(X)),
     ("divisor", "r", h.sxy / N / statistics.stdev(X) / statistics.stdev(Y)),

@@ -1,6 +1,5 @@
 """The problem that is marked: its exact working, and the names that answers may have."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -22,6 +21,7 @@ from bivar.teach.options import Model, Style
 from bivar.teach.quantities import SUMS, Quantity, name_for, quantities
 from bivar.teach.relations import relations
 from bivar.teach.solver import Solved
+from bivar.teach.spelling import AMBIGUOUS, standard
 
 _NAMES = (
     "slope", "intercept", "r", "r_squared", "t", "p_value", "n", *DESCRIBING, *FURTHER,
@@ -32,11 +32,7 @@ _NAMES = (
 _PLACED = {"y": ("fitted", "x"), "x": ("fitted_x", "y")} | {
     name: (name, "x") for name in ("mean_low", "mean_high", "new_low", "new_high")
 }
-_ALIASES = {
-    "p": "p_value", "r2": "r_squared", "r²": "r_squared", "r^2": "r_squared", "gradient": "slope",
-    "ŷ": "y", "yhat": "y", "y_hat": "y", "x̂": "x",
-}  # fmt: skip
-_LETTERS = ("a", "b", "c", "m", "b0", "b1")
+_HATTED = {"ŷ": "y", "yhat": "y", "y_hat": "y", "x̂": "x"}
 _MOST_CODED_ROWS = 200  # No one codes more by hand.
 
 
@@ -105,9 +101,10 @@ class Exercise:
 
     def answer(self, name: Any, given: Any) -> Answer:
         """An answer from its name, such as "slope" or "y(163)", and what was typed."""
-        head, bracket, rest = tidied(str(name), "An answer's name").partition("(")
-        head = re.sub("[- ]", "_", head.strip())
-        head = _ALIASES.get(head, head)
+        head, _, rest = tidied(str(name), "An answer's name").partition("(")
+        if (known := standard(str(name))) in titles(self.model):
+            return Answer(known, known, "", Typed.of(given, known, known), self.working)
+        head = _HATTED.get(standard(head), standard(head))
         if head in _PLACED and rest.endswith(")"):
             (quantity, role), where = _PLACED[head], rest[:-1].strip()
             name = f"{head}({where})"
@@ -116,9 +113,8 @@ class Exercise:
             working = Working(more.values, self.working.steps | more.steps)
             typed = Typed.of(given, name, quantity)
             return Answer(name, quantity, f"{role} = {where}", typed, working)
-        if bracket or head not in titles(self.model):
-            raise BivarError(f"{quoted(name)} is not an answer's name.{self._hint(head)}")
-        return Answer(head, head, "", Typed.of(given, head, head), self.working)
+        hint = self._hint(head if head in _PLACED else known)
+        raise BivarError(f"{quoted(name)} is not an answer's name.{hint}")
 
     def _place(self, text: str, role: str, name: str) -> Real:
         variable, what = self.variables.get(role), f"The {role} of {name}"
@@ -134,8 +130,8 @@ class Exercise:
 
     def _hint(self, name: str) -> str:
         known = titles(self.model)
-        if name in _LETTERS:
-            return " Courses differ in their letters, so write slope or intercept."
+        if name in AMBIGUOUS:
+            return f" {AMBIGUOUS[name]}"
         if name in _PLACED:
             return f" Give the {_PLACED[name][1]} too, as in {name}(163)."
         if name in CODED:

@@ -17,6 +17,7 @@ from bivar.teach.givens import is_blank
 from bivar.teach.marking.diagnosis import Diagnosis, Examiner
 from bivar.teach.marking.exercise import Answer, Exercise
 from bivar.teach.marking.slips import SLIPS, Slip
+from bivar.teach.marking.typed import coefficients_in
 
 MOST_ANSWERS = 100
 RIGHT = "Right."
@@ -93,7 +94,8 @@ def filled_in(answers: Any) -> dict[Any, Any]:
 def verdicts(exercise: Exercise, given: Mapping[Any, Any]) -> list[Marked]:
     """Mark each answer of an exercise."""
     answers: dict[str, Answer] = {}
-    for name, text in given.items():
+    parts = (coefficients_in(name, text) or {name: text} for name, text in given.items())
+    for name, text in (item for part in parts for item in part.items()):
         answer = exercise.answer(name, text)
         if answers.setdefault(answer.name, answer) is not answer:
             raise BivarError(f"{quoted(answer.name)} is answered twice. Leave one out.")

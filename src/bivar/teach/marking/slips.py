@@ -1,6 +1,5 @@
 """The usual slips: one table of wrong formulas, each standing in for a step of the working."""
 
-import operator
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
@@ -8,26 +7,24 @@ from bivar.core.inference import ALTERNATIVES
 from bivar.core.reals import Real
 from bivar.show.expressions import (
     ABSOLUTE,
-    PRODUCT,
+    NEGATIVE,
     ROOT,
     SQUARE,
-    SUM,
     Constant,
     Expression,
-    Form,
-    Operator,
     Symbol,
 )
 from bivar.teach.marking.exercise import Exercise
 from bivar.teach.options import Model
 from bivar.teach.quantities import name_for
-from bivar.teach.relations import q, relations
+from bivar.teach.relations import q, relation
 
 SLIPS = {
     "swapped": "x and y swapped",
     "rearranged": "one regression line rearranged to give the other",
     "r_formula": "the formulas of r and the slope mixed up",
     "squared_sum": "the square of a sum mixed up with the sum of the squares",
+    "uncentred": "sums of squares or products not taken about the means",
     "divisor": "n and n − 1 mixed up",
     "rounded": "a rounded value carried on",
     "sign": "a lost sign",
@@ -41,7 +38,6 @@ SLIPS = {
 CONSTANTS = {"infinity": Real.of(10**15)}  # With so many degrees of freedom, t is the normal.
 
 _INFINITY = Symbol("infinity", "∞", r"\infty")
-_MINUS = Operator(operator.neg, *[Form("-{}", SUM, (PRODUCT,))] * 2)
 _MIRRORS = (
     ("slope", "slope_x_on_y"), ("intercept", "intercept_x_on_y"), ("mean_x", "mean_y"),
     ("sxx", "syy"), ("var_x", "var_y"), ("sd_x", "sd_y"), ("sum_x", "sum_y"), ("sum_xx", "sum_yy"),
@@ -77,7 +73,7 @@ def slips_of(exercise: Exercise, asked: list[str]) -> list[Slip]:
     rows = [*_describing(), *_coding(exercise), *_testing(model)]
     if model.letters != "xy":
         rows += [_in_codes(row, model.letters) for row in _describing()]
-    rows += [("sign", {name: _MINUS(Symbol(name))}) for name in dict.fromkeys([*asked, *_SIGNED])]
+    rows += [("sign", {name: NEGATIVE(Symbol(name))}) for name in dict.fromkeys([*asked, *_SIGNED])]
     old: dict[str, Expression] = {
         name: Constant(value.near) for name, value in exercise.uncorrected.items()
     }
@@ -95,9 +91,9 @@ def _describing() -> Iterator[Row]:
     yield "swapped", {"intercept": q.mean_x - q.slope * q.mean_y}
     yield "rearranged", {
         "slope": 1 / q.slope_x_on_y,
-        "intercept": _MINUS(q.intercept_x_on_y) / q.slope_x_on_y,
+        "intercept": NEGATIVE(q.intercept_x_on_y) / q.slope_x_on_y,
         "slope_x_on_y": 1 / q.slope,
-        "intercept_x_on_y": _MINUS(q.intercept) / q.slope,
+        "intercept_x_on_y": NEGATIVE(q.intercept) / q.slope,
     }  # fmt: skip
     yield "r_formula", {"slope": q.r}
     yield "r_formula", {"r": q.slope}
@@ -105,6 +101,7 @@ def _describing() -> Iterator[Row]:
     yield "squared_sum", squares
     yield "squared_sum", squares | {"sum_xy": q.sum_x * q.sum_y}
     yield "squared_sum", {"sxx": q.sum_xx - q.sum_xx / q.n, "syy": q.sum_yy - q.sum_yy / q.n}
+    yield "uncentred", {name: raw for name, (raw, _) in parts.items()}
     for one, other in ((q.n, q.n - 1), (q.n - 1, q.n)):
         yield "divisor", {name: total / one for name, total in spreads.items()}
         yield "divisor", {"slope": (q.sxy / one) / (q.sxx / other)}
@@ -116,7 +113,7 @@ def _describing() -> Iterator[Row]:
     yield "r_squared", {"r_squared": q.r}
     yield "r_squared", {"r_squared": ABSOLUTE(q.r)}
     yield "r_squared", {"r": q.r_squared}
-    yield "r_squared", {"r": _MINUS(q.r_squared)}
+    yield "r_squared", {"r": NEGATIVE(q.r_squared)}
     yield "no_root", {"sd_x": q.var_x, "sd_y": q.var_y}
     yield "no_root", {"r": q.sxy / (q.sxx * q.syy)}
 
@@ -139,19 +136,17 @@ def _coding(exercise: Exercise) -> Iterator[Row]:
 
 def _testing(model: Model) -> Iterator[Row]:
     """Slips in the test: the table's own formulas, with another df or another alternative."""
-    lookups = {name: _formula(model, name) for name in ("p_value", "critical_t", "one_sided_t")}
+    lookups = {
+        name: relation(model, name).expression for name in ("p_value", "critical_t", "one_sided_t")
+    }
     for df in (q.n - 1, q.n, q.n - 2, _INFINITY):
         yield "df", {name: one.substitute({"df": df}) for name, one in lookups.items()}
         if df is not _INFINITY:
             yield "df", {"df": df}
     for alternative in ALTERNATIVES:
         other = replace(model, inference=replace(model.inference, alternative=alternative))
-        yield "tail", {"p_value": _formula(other, "p_value")}
+        yield "tail", {"p_value": relation(other, "p_value").expression}
     yield "tail", {"critical_t": q.one_sided_t, "one_sided_t": q.critical_t}
-
-
-def _formula(model: Model, name: str) -> Expression:
-    return next(one.expression for one in relations(model) if one.name == name)
 
 
 def _in_codes(row: Row, letters: str) -> Row:

@@ -8,9 +8,9 @@ from typing import Any
 
 from bivar.core.errors import BivarError, quoted
 from bivar.core.reals import Real
-from bivar.teach.givens import DECIMAL, read_number, tidied
+from bivar.teach.givens import DECIMAL, SHARES, THOUSANDS, read_number, tidied
+from bivar.teach.quantities import coefficients
 
-_SHARES = ("r_squared", "p_value")  # These may be percentages.
 _NO_VALUE = ("undefined", "none", "nan", "unknown")
 _FLOAT_ERROR = Fraction(1, 10**13)  # Relative, of a value that has passed through a float.
 _ROOT_ERROR = Fraction(1, 10**100)  # And of a square root.
@@ -18,7 +18,11 @@ _SIGNS = str.maketrans("≤≥", "<>", "=≈~")
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-", "^*()")
 _POWER = re.compile(r" ?[*x] ?10((?:\^|\*\*)\(?[-+]?[0-9]+\)?|⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)")
 _BOUNDS = re.compile(r"(?:([^<>]+)[<>] ?p ?|p ?)?([<>])([^<>]+)")
-_THOUSANDS = r"[-+]?[1-9][0-9]{{0,2}}(?:{0}[0-9]{{2,3}})*{0}[0-9]{{3}}(?:{1}[0-9]*)?"
+_TERM = r"[0-9.,/]+"
+_EQUATION = re.compile(
+    rf"(?P<left>[xy])=(?P<before>[-+]?{_TERM}(?=[-+]))?(?P<slope>[-+]?(?:{_TERM})?)(?P<right>[xy])"
+    rf"(?P<after>[-+]{_TERM})?"
+)
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,7 @@ class Typed:
         try:
             if quantity == "p_value" and (bounds := _BOUNDS.fullmatch(text)):
                 return cls(shown, (_between(*bounds.groups()),))
-            readings = _readings(text, quantity in _SHARES)
+            readings = _readings(text, quantity in SHARES)
         except BivarError:
             usual = {"r_squared": "0.62 or 62%", "p_value": "0.011 or <0.001"}
             raise BivarError(
@@ -78,6 +82,23 @@ class Typed:
     def has_digits(self, least: int) -> bool:
         """Whether it is a number with so many significant digits, as a fraction always is."""
         return self.value is not None and abs(self.value.near) >= self.slack * 2 * 10 ** (least - 1)
+
+
+def coefficients_in(name: Any, given: Any) -> dict[str, str]:
+    """The slope and the intercept as typed, if an answer is an equation such as y = 2.6 + 0.8x."""
+    text = (
+        tidied(f"{name}={given}", "An answer")
+        if isinstance(given, str) and len(given) < 100
+        else ""
+    )
+    found = _EQUATION.fullmatch(re.sub(r"[ *]|_?hat|\u0302", "", text.replace("ŷ", "y")))
+    if not found or found["left"] == found["right"] or (found["before"] and found["after"]):
+        return {}
+    slope = found["slope"] + "1" * (found["slope"] in "+-")
+    typed = slope, found["before"] or found["after"] or "0"
+    return dict(
+        zip(coefficients(found["left"] == "x"), (one.lstrip("+") for one in typed), strict=True)
+    )
 
 
 def _as_exponent(power: re.Match[str]) -> str:
@@ -111,8 +132,8 @@ def _spellings(text: str) -> list[str]:
     """With a decimal point and nothing between thousands. "1,234" can be read both ways."""
     if "," not in text:
         return [text]
-    grouped = [text.replace(",", "")] if re.fullmatch(_THOUSANDS.format(",", r"\."), text) else []
-    if re.fullmatch(_THOUSANDS.format(r"\.", ","), text):
+    grouped = [text.replace(",", "")] if re.fullmatch(THOUSANDS.format(",", r"\."), text) else []
+    if re.fullmatch(THOUSANDS.format(r"\.", ","), text):
         text = text.replace(".", "")
     decimal = [text.replace(",", ".")] if "." not in text and text.count(",") <= 1 else []
     return grouped + decimal or [text.replace(",", ".")]

@@ -185,7 +185,7 @@ class Poser:
         lines: Sequence[Equation] = (),
         corrections: Corrections | None = None,
     ) -> Opened:
-        solution = solved(_MODEL, read_givens(givens, _MODEL), lines, corrections)
+        solution = solved(_MODEL, read_givens(givens.items(), _MODEL), lines, corrections)
 
         def opening() -> Board:
             board = answers.opened(solution, self.style)

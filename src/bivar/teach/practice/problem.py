@@ -93,7 +93,9 @@ def _blank(question: Question) -> Text:
 def _answer(question: Question) -> Text:
     if question.symbol:
         digits = plain_text(question.answer)  # In one piece, so that no line breaks within it.
-        return Statement((question.symbol, Side("=", Symbol("answer", digits, f"{{{digits}}}"))))
+        return Statement(
+            (question.symbol, Side(question.relation, Symbol("answer", digits, f"{{{digits}}}")))
+        )
     return question.answer
 
 

@@ -31,6 +31,7 @@ class Question:
     answer: Text
     choices: tuple[str, ...] = ()
     symbol: Math | None = None  # What stands before the blank for a number.
+    relation: str = "="  # Between the symbol and the answer: ≈ where that is rounded.
     reason: Text = ""  # Why the right choice is right.
     heading: str = ""  # Of its column in the answer grid, where that is not its name.
     basis: tuple[str, Callable[[Real], str]] | None = None  # The number that decides a choice.
@@ -107,6 +108,7 @@ class Asker:
             f"Predict the {wanted.name} when the {known.name} is {value} {known.unit}.",
             _shown(right.right),
             symbol=self.exercise.symbols[right.quantity],
+            relation=_relation(right.right),
             heading=heading or f"predicted_{of}",
             work=work,
         )
@@ -156,10 +158,16 @@ class Asker:
     def _number(
         self, name: str, prompt: Text, work: Callable[[Board], None] | None = None
     ) -> Question:
-        answer, symbol = _shown(self._values[name]), self.exercise.symbols[name]
+        def work_or_recall(board: Board) -> None:
+            if name in board.carried:
+                board.recall("As above, ", name)
+            board.work(name)
+
+        value, symbol = self._values[name], self.exercise.symbols[name]
         return Question(
-            name, prompt, answer, symbol=symbol, work=work or (lambda board: board.work(name))
-        )
+            name, prompt, _shown(value), symbol=symbol, relation=_relation(value),
+            work=work or work_or_recall,
+        )  # fmt: skip
 
 
 def plot(chart: Chart) -> Question:
@@ -180,6 +188,10 @@ def stated(symbol: Math, value: int | Fraction) -> Statement:
 def letters(questions: Sequence[Question]) -> list[str]:
     """The parts' labels: (a), (b) and so on."""
     return [f"({chr(ord('a') + at)})" for at in range(len(questions))]
+
+
+def _relation(value: Real) -> str:
+    return "=" if is_short_decimal(value) else "≈"
 
 
 def _shown(value: Real) -> Number:
