@@ -15,8 +15,8 @@ def test_a_column_by_name_or_position(wanted, name):
     assert find_column(PEOPLE, wanted) == name
 
 
-def test_a_name_comes_before_a_position_unless_it_is_an_integer():
-    assert (find_column(PEOPLE, "2"), find_column(PEOPLE, 2)) == ("2", "Height cm")
+def test_a_name_comes_before_a_position():
+    assert (find_column(PEOPLE, "2"), find_column(PEOPLE, 2)) == ("2", "2")
     assert find_column(read_text("id,2000,2014\na,1,2\nb,3,4"), 2014) == "2014"
 
 

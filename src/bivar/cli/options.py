@@ -45,6 +45,9 @@ Format = Annotated[
     str | None,
     option(OUTPUT, "text, json, csv, parquet, markdown, html or latex.", metavar="FORMAT"),
 ]
+DocumentFormat = Annotated[
+    str | None, option(OUTPUT, "text, json, markdown, html or latex.", metavar="FORMAT")
+]
 Output = Annotated[
     Path | None,
     option(OUTPUT, "Write here, in the extension's format.", "-o", "--output", metavar="FILE"),
