@@ -104,4 +104,6 @@ def test_neither_threads_nor_order_change_the_answer(count, monkeypatch):
     shuffled = fit_groups(x[order], y[order], by=keys[order])
     for name in ("slope", "intercept", "r", "slope_se"):
         np.testing.assert_allclose(shuffled[name], tables[0][name], rtol=1e-14)
-    assert_as_fit(tables[0].row(5, named=True), x[keys == 5], y[keys == 5])
+    assert tables[0]["n"].sum() == len(x)
+    for key in (5, count - 1):
+        assert_as_fit(tables[0].row(key, named=True), x[keys == key], y[keys == key])

@@ -26,11 +26,12 @@ from bivar.engines.compiled.lanes import WIDTH, both_present, load, prefetch, sp
 from bivar.engines.compiled.vectors import address, integer_address, size, transposed
 from bivar.engines.many.layout import ANCHOR, HIGH, LOW, STATE, USED
 
-_AHEAD = 16  # Rows between asking for a state and needing it.
-_BATCH = 512
+_AHEAD = 32  # Rows between asking for a state and needing it.
+_BATCH = 4096
 ROOM = _BATCH + _AHEAD
 _CELL = 16  # So many neighbours in one group are summed side by side.
 HAND = 128
+_LONGEST_RUN = WIDTH * (TIDY + 1)
 _CACHED = 2**13 * STATE  # Fewer floats than this stay in the cache.
 
 
@@ -108,8 +109,8 @@ def add_rows(
     for batch in range(0, len(keys), _BATCH):
         start, end, count = batch, min(batch + _BATCH, len(keys)), 0
         while start < end:
-            stop, code = start, codes[start]
-            while _is_cell(codes, stop, end, code) and is_plain(rows):
+            stop, code, limit = start, codes[start], min(start + _LONGEST_RUN, end)
+            while _is_cell(codes, stop, limit, code) and is_plain(rows):
                 stop += _CELL
             if stop == start:
                 stop = min(start + _CELL, end)

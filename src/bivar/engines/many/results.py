@@ -53,10 +53,13 @@ class Results:
         self.status[rows] = status
         if status.any():
             block[layout.WEIGHT :, np.flatnonzero(status)] = np.nan
-        moments = line = _moments(block, layout.CENTRED)
+        n: Any = block[layout.N]
+        if {"slope_interval", "intercept_interval"} & {*request.statistics} and np.ptp(n) == 0:
+            n = int(n[0])  # As for most windows: the t quantile is then looked up only once.
+        moments = line = _moments(block, n, layout.CENTRED)
         if request.through_origin:
             zero = np.where(status, np.nan, 0.0)
-            line = replace(_moments(block, layout.UNCENTRED), mean_x=0, mean_y=0, intercept=zero)
+            line = replace(_moments(block, n, layout.UNCENTRED), mean_x=0, mean_y=0, intercept=zero)
         formulas = tests = Formulas[Array](moments, line, request.inference, request.divisor)
         if (
             request.inference.null_slope
@@ -96,8 +99,8 @@ def _first_row(line: Moments) -> int:
     return layout.UNCENTRED if line.through_origin else layout.CENTRED
 
 
-def _moments(block: Array, first: int) -> Moments:
-    n, _, _, weight, mean_x, mean_y, intercept = block[: layout.CENTRED]
+def _moments(block: Array, n: Any, first: int) -> Moments:
+    weight, mean_x, mean_y, intercept = block[layout.WEIGHT : layout.CENTRED]
     sxx, sxy, syy, residual = block[first : first + layout.EXCESS]
     through_origin = first == layout.UNCENTRED
     return Moments(n, weight, mean_x, mean_y, sxx, sxy, syy, intercept, residual, through_origin)
