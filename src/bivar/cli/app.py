@@ -1,5 +1,6 @@
 """`bivar app`."""
 
+import gc
 import sys
 from contextlib import suppress
 from typing import Annotated
@@ -26,6 +27,7 @@ def app(
 
     with listen(host, port) as listener, suppress(KeyboardInterrupt):
         server, url = server_for(listener, host), address(listener)
+        gc.freeze()  # Or half the time of reading a long file goes on collecting garbage.
         print(f"bivar is at {url} (Ctrl+C stops it)", flush=True)
         if not is_loopback(host):
             print(

@@ -107,7 +107,10 @@ export class Chart extends HTMLElement {
     }
     const { view } = this;
     for (const [name, rows] of Object.entries(datasets)) view.data(name, rows);
-    for (const [name, { ends }] of Object.entries(domains)) view.signal(`${name}Ends`, ends);
+    for (const [name, { ends }] of Object.entries(domains)) {
+      // An equal range would still rebuild its axis.
+      if (String(ends) !== String(view.signal(`${name}Ends`))) view.signal(`${name}Ends`, ends);
+    }
     if (view.padding().left !== padding.left) view.padding(padding);
     await view.width(width).height(height).runAsync();
     this.dispatchEvent(new Event("drawn", { bubbles: true }));

@@ -11,10 +11,13 @@ export function openLab(name, request = (values) => values) {
   const root = one(`#panel-${name}`);
   const form = one("form", root);
   const lab = { root, form, fields: form.elements };
+  let frame;
   lab.update = latest(root, async () => {
     showReadings(form);
     lab.view = await post(`simulate/${name}`, request(valuesOf(form)));
-    await show(root, lab.view);
+    // Drawn with the next frame, while the next request is already on its way.
+    cancelAnimationFrame(frame);
+    frame = requestAnimationFrame(() => show(root, lab.view));
   });
   wireSliders(form);
   form.addEventListener("input", lab.update);
