@@ -34,6 +34,7 @@ def times_of(cells, **options):
         ("1\u202f234,5|2\u00a0000|3 000|4\u2009000", "1234.5 2000 3000 4000"),
         ("1'234.5|2’000", "1234.5 2000"),
         ("$1,131|-$5|$-6|($7.50)|$ (8)|9", "1131 -5 -6 -7.5 -8 9"),
+        ("$5.25|$ -|$-", "5.25 0 0"),
         ("1.234,50 €|-2 €", "1234.5 -2"),
         ("4.70%|5 %|0", "4.7 5 0"),
         ("12 kg|13.5kg", "12 13.5"),
@@ -56,6 +57,11 @@ def test_numbers_are_exact(cells, expected):
     ("cells", "words"),
     [
         ("1,234|5,678", "--decimal"),
+        ("98,125|100|101,375", "--decimal"),
+        ("11-Mar|12-Mar", "not a number"),
+        ("24-03-11|24-03-12", "could start with its year"),
+        ("2001-02|2002-03", "span of two years"),
+        ("2024-11-03|2024-12-03|13/03/2024", "may have swapped"),
         ("1.250|950", "--decimal"),
         ("1.5|2,5", "'2,5', which does not have the decimal point"),
         ("1,5|2.5", "'2.5', which does not have the decimal comma"),
@@ -137,6 +143,11 @@ def test_other_times():
     ]
 
 
+def test_eight_digits_are_dates_only_if_all_can_be():
+    assert times_of("20240130|20240131|20240201")[-1] == date(2024, 2, 1)
+    assert column_of("20240130|20240131|20240132").exact() == [20240130, 20240131, 20240132]
+
+
 def test_the_order_of_a_date_comes_from_any_cell_or_the_option():
     assert times_of("03/04/2025|13/04/2025")[0] == date(2025, 4, 3)
     assert times_of("03/04/2025", day_first=False) == [date(2025, 3, 4)]
@@ -172,6 +183,14 @@ def test_lists_of_other_things():
         read_list("1 two 3", "x")
     with pytest.raises(BivarError, match="no values"):
         read_list(" ", "x")
+
+
+def test_fractions_may_be_typed():
+    column = read_list("1/3, 1.5, NA, -3/2", "x")
+    assert column.take(~column.absent()).exact() == [Fraction(1, 3), 1.5, -1.5]
+    assert (read_value("2/3"), read_value("3/2025")) == (Fraction(2, 3), date(2025, 3, 1))
+    with pytest.raises(BivarError, match=r"'1/0', which is not a number\. Correct it\.$"):
+        read_list("1 1/0 3", "x")
 
 
 def test_one_value():

@@ -91,6 +91,9 @@ def test_every_form_reads_as_the_clean_table(form):
         ("t,v\n" + BODY + "5;9\n", "line 6"),
         ("x 1 2 3 4\ny 1 2 3", "'x' has 4 values but 'y' has 3"),
         ("(1,5, 2,5), (2, 3), (4, 5, 6)", "Pair"),
+        ("t,v\nblank,<0.1\n" + BODY, "line 2, 't' has 'blank'"),
+        ("t\tv\n11\t1\t2\n14\t2\t4\n15\t3\t7\n", "2 names, but the rows have 3 cells"),
+        ("x,y,x,y\n1,2,4,8\n2,4,5,9\n3,5,6,12\n", "'x', 'y', 'x (2)', 'y (2)'"),
         ("a,b,c\n1,2,3\n4,5,7\n", "'a', 'b', 'c'"),
     ],
 )
@@ -133,6 +136,22 @@ def test_the_header_can_be_given():
     assert pairs_of("10,20\n" + BODY, header=1).x.name == "10"
     assert pairs_of("2000,2014\n" + BODY, header=0).x.exact() == [2000, *X]
     assert pairs_of("u,w\n7,7\n8,8\n\nt,v\n" + BODY, header=5).y.exact() == Y
+
+
+def test_a_column_that_is_not_found_points_to_the_header():
+    survey = 't,v\nHow long?,How far?\n{"id":1},{"id":2}\n' + BODY
+    with pytest.raises(BivarError, match="header on line 2; --header"):
+        pairs_of(survey, "t", "v")
+    assert pairs_of(survey, "t", "v", header=1).y.exact() == Y
+
+
+def test_means_of_replicates_are_left_out():
+    blocks = "a,1,2\nb,1,3\nMean,1,2.5\na,2,4\nb,2,6\nMean,2,5\n"
+    assert pairs_of("tube,t,v\n" + blocks).y.exact() == [2, 3, 4, 6]
+
+
+def test_a_rating_that_is_the_mean_of_two_rows_is_data():
+    assert len(pairs_of("g,t,v\nGood,3,17\nPoor,5,3\nAverage,4,10\nPoor,8,8\nGood,6,11\n")) == 5
 
 
 def test_labels_are_whole_numbers_or_text():

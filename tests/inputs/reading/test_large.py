@@ -57,6 +57,14 @@ TEXTS = {
     "zoned times": timed("%Y-%m-%d %H:%M:%S+05:30"),
     "UTC times": timed("%Y-%m-%dT%H:%M:%SZ"),
     "dates": timed("%Y-%m-%d", timedelta(days=1)),
+    "packed dates": timed("%Y%m%d", timedelta(days=1)),
+    "means of blocks": text_of(
+        lambda n: f"Mean,{n - 2},{n - 2}.5" if n % 4 == 3 else f"a,{n},{n}.5", "g,x,y"
+    ),
+    "points, contradicted late": late("1.234", "1.234,5").replace(";", "\t"),
+    "too many digits": text_of(middle=f"1,0.{'3' * 1001},a"),
+    "too many zeros": text_of(middle=f"1,0.{'0' * 400}1,a"),
+    "too small": text_of(middle="1,1e-999,a"),
     "named months": timed("%d %b %Y %H:%M"),
     "day first, settled late": timed("%d/%m/%Y %H:%M"),
     "day first, never settled": timed("%d/%m/%Y %H:%M", timedelta(minutes=1)),

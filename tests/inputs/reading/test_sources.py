@@ -77,6 +77,7 @@ def test_the_content_decides_the_format(form, tmp_path):
 
 def test_utf_8_is_not_mistaken_for_windows_1252():
     assert read_bytes("x,y\n1,−3.25\n2,4\n".encode()).column("y").exact() == [-3.25, 4]
+    assert read_bytes("€,£\n1,2\n33,4\n".encode()).names == ["€", "£"]
 
 
 def test_a_sheet_is_chosen_by_name_or_position():

@@ -24,7 +24,7 @@ from bivar.inputs.reading.cells.numbers import (
     flag_notes,
     number_style,
 )
-from bivar.inputs.reading.cells.times import TimeStyle, time_style
+from bivar.inputs.reading.cells.times import TimeStyle, are_packed_dates, time_style
 from bivar.inputs.reading.options import ReadOptions
 
 Style: TypeAlias = NumberStyle | TimeStyle
@@ -42,8 +42,14 @@ class ColumnReader:
     separator: str = ""
     other_decimals: Callable[[], set[str]] = set
 
-    def read(self, cells: Sequence[str], place: Place) -> Column:
-        """All of a column's cells as exact numbers."""
+    def read(self, cells: Sequence[str], place: Place, first: int = 0) -> Column:
+        """All of a column's cells as exact numbers.
+
+        The `first` cells settle the style if they can, as they must in a file too long to hold.
+        """
+        with suppress(UndecidedError):
+            if first < len(cells) and (style := self.style(cells[:first])).settled:
+                return self.exact(cells, style, place)
         try:
             style = self.style(cells)
         except UndecidedError as doubt:
@@ -54,7 +60,7 @@ class ColumnReader:
         """How these cells are written. Raises UndecidedError where they leave it open."""
         filled = [cell for cell in dict.fromkeys(cells) if not self.is_missing(cell)]
         kinds = Counter(map(kind_of, filled[:100]))
-        if kinds[TIME] > kinds[NUMBER] + kinds[QUANTITY]:
+        if kinds[TIME] > kinds[NUMBER] + kinds[QUANTITY] or are_packed_dates(filled[:100]):
             return time_style(filled, self.options.day_first)
         return number_style(filled, self.options.decimal, self.separator, self.other_decimals)
 
@@ -65,11 +71,8 @@ class ColumnReader:
             for cell in cells:
                 values.append(None if self.is_missing(cell) else style.read(cell))
         except CellError as fault:
-            marker = quoted(cell) if len(cell) <= 20 else "TEXT"
-            raise BivarError(
-                f"{self._cell(cell, place(len(values)))}, which {fault}. Correct it or, if it "
-                f"stands for a missing value, add --missing {marker}."
-            ) from None
+            found = self._cell(cell, place(len(values)))
+            raise BivarError(f"{found}, which {fault}. {_advice(cell)}") from None
         return _column(self.name, values, style.clock, (*style.notes, *flag_notes(cells)))
 
     def ask(self, doubt: UndecidedError, cells: Sequence[str], place: Place) -> NoReturn:
@@ -116,6 +119,14 @@ def with_sentinel_note(column: Column) -> Column:
         return column
     note = f"{least:g} fitted as a number (if it marks a gap, add --missing={least:g})"
     return replace(column, notes=(*column.notes, note))
+
+
+def _advice(cell: str) -> str:
+    """A mistyped number is real data, so it is not offered as a marker. <0.1 and #DIV/0! are."""
+    if any(map(str.isdigit, cell)) and cell[0] not in "<>≤≥#":
+        return "Correct it."
+    marker = quoted(cell) if len(cell) <= 20 else "TEXT"
+    return f"Correct it or, if it stands for a missing value, add --missing {marker}."
 
 
 def _column(

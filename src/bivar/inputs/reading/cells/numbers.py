@@ -24,6 +24,7 @@ _NUMBER = re.compile(
     (?P<shut>\)?)\ ?[{_FLAGS}]*""",
     re.VERBOSE,
 )
+_ACCOUNTS_ZERO = re.compile(rf"{_CURRENCY} *-|- *{_CURRENCY}")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:([., '])(?:[0-9]{2,3}\1)*[0-9]{3})")
 _EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _RAISED_POWER = re.compile("(?<=10)(?=[⁻⁺⁰¹²³⁴-⁹])")
@@ -59,11 +60,15 @@ def written(cell: str) -> Written | None:
         cell = unicodedata.normalize("NFKC", _RAISED_POWER.sub("^", cell)).translate(_LOOKALIKES)
     if cell.startswith(("'", '="')):  # How a spreadsheet keeps a number as text.
         cell = cell.strip("='\"")
+    if "-" in cell and _ACCOUNTS_ZERO.fullmatch(cell):
+        cell = cell.replace("-", "0").replace(" ", "")
     if not (match := _NUMBER.fullmatch(cell)):
         return None
     opening, sign, currency, inner, body, power, close, unit, shut = match.groups("")
     signs = opening + sign + inner + close + shut
     if signs not in ("", "+", "-", "()") or unit in ("e", "E"):
+        return None
+    if close == "-" and unit[:1].isalpha() and not _is_currency(unit):  # 14-Mar is not -14.
         return None
     return Written(signs in ("-", "()"), body, power, currency + unit)
 
@@ -98,7 +103,7 @@ class NumberStyle:
             if _decimal_shown(number.body) != OTHER_MARK[decimal]:
                 raise CellError("is not a number")
             mark = "point" if decimal == "." else "comma"
-            raise CellError(f"does not have the decimal {mark} that this column is read with")
+            raise CellError(f"does not have the decimal {mark} that the column has (see --decimal)")
         value = _scaled(whole + places, number.power or "0", len(places))
         self._require_unit(number.unit, is_zero=not value[0])
         return (-value[0], value[1]) if number.negative else value
@@ -179,16 +184,18 @@ def _likely_decimal(
     example = doubtful[0]
     mark = example[-4]
     if all(body[-4] == mark for body in doubtful):
-        # Beside 757, the mark in 1,131 is likelier to be between thousands.
-        shortest = min(map(len, doubtful)) - 4
-        longer_whole = any(body.isdigit() and len(body) > max(2, shortest) for body in bodies)
-        if mark == "," and separator != ";" and (longer_whole or unit in ("$", "£", "¥", "₹")):
-            return "."
+        # Beside 757, the mark in 1,131 is likelier to be between thousands; not so in 98,125.
+        least = min(int(body[:-4]) for body in doubtful)
+        wholes = (body for body in bodies if body.isdigit() and len(body) > 2)
+        looks_grouped = any(float(body) > 30 * least for body in wholes)
         if mark == "." and separator == ",":
             return "."
-        if len(shown := others()) == 1 and not (longer_whole and shown == {","} == {mark}):
-            return shown.pop()
-        if mark == "." and separator != ";" and not longer_whole:
+        if mark == "," and separator != ";" and unit in ("$", "£", "¥", "₹"):
+            return "."
+        if len(shown := others()) == 1:
+            if not (looks_grouped and shown == {","} == {mark}):
+                return min(shown)
+        elif separator != ";" and looks_grouped == (mark == ","):
             return "."
     raise UndecidedError(
         example,

@@ -1,7 +1,7 @@
 """Dates, times and durations in their usual spellings, as exact seconds."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta, timezone
 from itertools import pairwise
@@ -20,7 +20,9 @@ _MONTHS = {
 _NAME = rf"(?P<name>{'|'.join(_MONTHS)})\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
+_PACKED = r"(?P<year>(?:1[89]|20)\d\d)(?P<month>0[1-9]|1[0-2])(?P<day>0[1-9]|[12]\d|3[01])"
 _DATES = (
+    _PACKED,
     r"(?P<year>\d{4})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)",
     rf"(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<second>\d\d?)(?P=mark) ?{_YEAR}",
     rf"{_DAY}[-/ ]?{_NAME},?[-/ ]?{_YEAR}",
@@ -44,7 +46,9 @@ _SPELLINGS = (
     *(rf"{_WEEKDAY}{spelling}(?:(?:t|,? +){_TIME}{_ZONE})?" for spelling in _DATES),
     rf"(?P<minus>-)?(?:(?P<days>\d{{1,6}}) days?,? )?{_TIME}",
 )
-_MIGHT_BE_TIME = re.compile(r"\d[-/:]\d|\d\. ?\d\d?\. ?\d|\d[qm]\d|q[1-4]|[a-z]{3}\W{0,3}\d")
+_MIGHT_BE_TIME = re.compile(
+    r"\d[-/:]\d|\d\. ?\d\d?\. ?\d|\d[qm]\d|q[1-4]|[a-z]{3}\W{0,3}\d|^\d{8}$"
+)
 
 
 def time_parts(cell: str) -> dict[str, str] | None:
@@ -55,6 +59,11 @@ def time_parts(cell: str) -> dict[str, str] | None:
             if match := re.fullmatch(spelling, text):
                 return {name: part for name, part in match.groupdict().items() if part}
     return None
+
+
+def are_packed_dates(cells: Sequence[str]) -> bool:
+    """Whether distinct cells are all like 20250314, and are too many to be so by chance."""
+    return len(cells) > 2 and all(re.fullmatch(_PACKED, cell) for cell in cells)
 
 
 @dataclass(frozen=True)
@@ -112,23 +121,65 @@ def time_style(cells: Sequence[str], day_first: bool | None) -> TimeStyle:
         short = "seconds" not in first
         order = "minutes:seconds" if "part" in first else "hours:minutes"
         return TimeStyle(Clock("duration"), notes=(f"times as {order}",) * short)
-    for (cell, parts), (_, following) in pairwise(times.items()):
-        if "short" in parts and parts["name"] == following.get("name"):  # Jan-24, then Jan-25.
-            raise UndecidedError(cell, "could end in a day or in a year. Write the year in full.")
+    _require_plain_meaning(times)
     zone = timezone(timedelta(seconds=_offset(first))) if "zone" in first else None
     timed = any("hours" in parts for parts in times.values())
     clock = Clock("datetime" if timed else "date", zone)
     two_way = {cell: parts for cell, parts in times.items() if "first" in parts}
     if not two_way:
-        return TimeStyle(clock, day_first)
+        notes = ("numbers such as 20250314 as dates",) * next(iter(times)).isdigit()
+        return TimeStyle(clock, day_first, notes)
     day_first = _day_is_first(two_way) if day_first is None else day_first
     if day_first is None:
         return TimeStyle(clock, settled=False)
     return TimeStyle(clock, day_first, (f"dates with the {'day' if day_first else 'month'} first",))
 
 
+def _require_plain_meaning(times: dict[str, dict[str, str]]) -> None:
+    """Refuse dates whose neighbours show that they may not mean what they seem to."""
+    for (cell, parts), (_, following) in pairwise(times.items()):
+        if "short" in parts and parts["name"] == following.get("name"):  # Jan-24, then Jan-25.
+            raise UndecidedError(cell, "could end in a day or in a year. Write the year in full.")
+    seasons = (re.fullmatch(r"\d\d(\d\d)[-/](\d\d)", cell) for cell in times)
+    if len(times) > 1 and all(one and int(one[1]) + 1 == int(one[2]) for one in seasons):
+        raise UndecidedError(
+            next(iter(times)), "could be a month or a span of two years. Write one year alone."
+        )
+    # A spreadsheet that expects the other order swaps the dates that it can, and leaves the rest.
+    days = [int(parts["day"]) for parts in times.values() if "day" in parts and "month" in parts]
+    left = {cell: parts for cell, parts in times.items() if "first" in parts}
+    if days and left and max(days) <= 12 and all(_larger(parts) > 12 for parts in left.values()):
+        raise UndecidedError(
+            next(iter(left)),
+            "is written unlike the dates up to the 12th, whose day and month a spreadsheet may "
+            "have swapped. Check those, and write all the dates in one way.",
+        )
+
+
+def _larger(parts: dict[str, str]) -> int:
+    return max(int(parts["first"]), int(parts["second"]))
+
+
+def _may_start_with_years(dates: Collection[dict[str, str]]) -> bool:
+    """Whether dates such as 24-03-11 change more in their last number than in their first."""
+    if not all(
+        len(parts["first"]) == len(parts["year"]) == 2
+        and int(parts["second"]) <= 12
+        and 1 <= int(parts["year"]) <= 31
+        for parts in dates
+    ):
+        return False
+    return len({parts["first"] for parts in dates}) < len({parts["year"] for parts in dates})
+
+
 def _day_is_first(dates: dict[str, dict[str, str]]) -> bool | None:
     """None where the order makes no difference."""
+    if _may_start_with_years(dates.values()):
+        raise UndecidedError(
+            next(iter(dates)),
+            "could start with its year. If it does, write the year in full; if not, add "
+            "--day-first or --month-first.",
+        )
     doubtful = None
     for cell, parts in dates.items():
         first, second = int(parts["first"]), int(parts["second"])

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise, zip_longest
+from itertools import accumulate, pairwise, takewhile, zip_longest
 
 from bivar.core.errors import BivarError
 from bivar.inputs.reading.cells.kinds import NUMBER, TEXT, kind_of
@@ -12,7 +12,7 @@ from bivar.inputs.reading.grid.rows import Row, Shape
 
 _UNIT = re.compile(
     r"""[(\[].*[)\]] | [%‰$€£°].{0,8} | [\w°%$€£^·.-]{1,8}(?:/[\w^·.-]{1,8})+
-    | deg.{0,8} | in\ .{1,12}
+    | deg.{0,8} | in\ .{1,12} | Avg | Smp | Tot | \{".*\}
     | [kmcdnpµμuMGh]?(?:m|g|s|l|L|V|A|W|J|N|Pa|Hz|Wh|mol|M|B|Ω|[Oo]hm|bar|cal|eV)\^?[23²³]?
     | (?i: (?:sec|second|min|minute|h|hr|hour|day|week|month|yr|year|lb|unit|point|count|dollar
              |euro|mile|meter|metre|gram|litre|liter|volt|percent|million|thousand|kilogram)s?
@@ -20,6 +20,8 @@ _UNIT = re.compile(
     re.VERBOSE,
 )
 _YEAR = re.compile(r"(?:1[89]|20)\d\d")
+_BOUND = re.compile(r"[<>≤≥] ?[\d.]")  # A reading such as <0.1.
+_WIDTHS = re.compile(r"\d+s(?: \d+[sdn])* \d+[dn](?: \d+[sdn])*")  # Under a USGS header.
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ def find_top(rows: Sequence[Row], shape: Shape, header: int | None) -> Top:
         row = rows[position]
         if row.is_comment:
             continue
-        if shape.is_words(row) and _covers(row, shape):
+        if shape.is_words(row) and _covers(row, shape) and not _is_bounded(rows, position, shape):
             return _stacked(rows, position, shape)
         if _is_damaged_data(row, shape) and (start == position + 1 or shape.fits(row)):
             start = position
@@ -84,10 +86,10 @@ def _given_top(rows: Sequence[Row], shape: Shape, header: int) -> Top:
     if position is None:
         raise BivarError(f"--header is {header}, but there are no column names there.")
     names = rows[position].uncommented() if rows[position].is_comment else rows[position]
-    below = rows[position + 1 : position + 2]
-    if below and shape.is_words(below[0]) and _is_units(below[0]):
-        return Top(position + 2, names, below[0])
-    return Top(position + 1, names)
+    below = list(takewhile(shape.is_words, rows[position + 1 : position + 4]))
+    while below and not _is_units(below[-1]):
+        below.pop()
+    return Top(position + 1 + len(below), names, below[0] if below else None)
 
 
 def _first_full_row(rows: Sequence[Row], shape: Shape) -> int:
@@ -128,7 +130,7 @@ def _unusual_top(rows: Sequence[Row], start: int, shape: Shape) -> Top:
     if not shape.fits(row) and TEXT in shape.kinds(row):  # As in "dose,10,20".
         return _stacked(rows, start, shape)
     for comment in reversed(rows[max(0, start - 2) : start]):
-        if comment.is_comment and _is_header(names := comment.uncommented(), shape, beside=None):
+        if comment.is_comment and _is_header(names := comment.uncommented(), shape):
             is_units = comment is rows[start - 1] and start > 1 and _is_units(names)
             if not (is_units and _is_header(rows[start - 2].uncommented(), shape)):
                 return Top(start, names)
@@ -149,7 +151,17 @@ def _stacked(rows: Sequence[Row], lowest: int, shape: Shape) -> Top:
         position -= 1
         names, units, upper = upper, names, above(position)
     is_groups = upper and any(upper.cells[1:]) and len(upper.cells) >= len(names.cells) - 1
-    return Top(lowest + 1, names, units, upper if is_groups else None)
+    widths = [
+        row for row in rows[lowest + 1 : lowest + 2] if _WIDTHS.fullmatch(" ".join(row.cells))
+    ]
+    return Top(lowest + 1 + len(widths), names, units, upper if is_groups else None)
+
+
+def _is_bounded(rows: Sequence[Row], position: int, shape: Shape) -> bool:
+    """Whether a row with no number is data all the same, as "blank,<0.1" under a header is."""
+    row = rows[position]
+    has_bound = any(map(_BOUND.match, shape.cells(row)))
+    return has_bound and position > 0 and _is_header(rows[position - 1], shape, beside=row)
 
 
 def _covers(row: Row, shape: Shape) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property
 from itertools import pairwise
 
 from bivar.core.errors import BivarError, quoted
@@ -17,7 +17,7 @@ from bivar.inputs.reading.cells.kinds import (
     kinds_of,
 )
 from bivar.inputs.reading.cells.numbers import Stored, decimal_shown
-from bivar.inputs.reading.grid.footer import adds_up, find_end, is_total
+from bivar.inputs.reading.grid.footer import block_labels, find_end, is_total, summarises
 from bivar.inputs.reading.grid.header import Top, distinct, find_top
 from bivar.inputs.reading.grid.rows import Row, Shape, spread
 from bivar.inputs.reading.limits import EDGE_ROWS
@@ -67,8 +67,12 @@ class Layout:
         self.start = rows[top.start - 1].number + 1 if top.start else 0  # The first row's number.
         self.width = max(self.shape.width, len(self.header or ()))
         self.notes = self._describe(top, rows[0])
-        sample = [row for row in rows[top.start :] if not self.skipped_as(row)]
-        self.sample = Body(sample[: find_end(sample, self.shape)])
+        below = rows[top.start :]
+        # Where every row is a total, as in an extract from a census, totals are the data.
+        self.has_totals = any(self.shape.fits(row) for row in below if not is_total(row))
+        self.block_labels = block_labels(below, self.shape)
+        sample = [row for row in below if not self.skipped_as(row)]
+        self.sample = Body(sample[: self._end(sample)])
         self._name_columns(self._titles(top))
         self._require_one_table()
 
@@ -78,12 +82,12 @@ class Layout:
         body = Body([])
         if is_last:
             closing = filled[-EDGE_ROWS:]
-            if footer := closing[find_end(closing, self.shape) :]:
+            if footer := closing[self._end(closing) :]:
                 del filled[-len(footer) :]
                 body.notes.append(self._describe_footer(footer))
-            elif adds_up(closing, self.shape):
+            elif closing and (relation := summarises(closing, self.shape)):
                 place = f"{self.row_word} {closing[-1].number}"
-                body.notes.append(f"{place} fitted as data, though it adds up the rows above")
+                body.notes.append(f"{place} fitted as data, though it {relation} the rows above")
         for row in filled:
             if reason := self.skipped_as(row):
                 if f"{reason} left out" not in body.notes:
@@ -102,15 +106,17 @@ class Layout:
             return None
         if self.has_comments and row.is_comment:
             return "comment lines"
-        return "rows of totals" if is_total(row) else None
+        if row.first in self.block_labels:
+            return f"rows labelled {quoted(row.first)}"
+        return "rows of totals" if self.has_totals and is_total(row) else None
 
     def numeric_names(self) -> list[str]:
         """The columns of numbers, but for row numbers and stray remarks that have no name."""
-        numeric = []
+        numeric, first = [], min(self.positions.values(), default=0)
         for name, position in self.positions.items():
             cells = spread(self.sample.cells(position), 200)
             filled = list(filter(None, cells))
-            is_index = position == min(self.positions.values()) and all(map(str.isdigit, filled))
+            is_index = position == first and all(map(str.isdigit, filled))
             if name in self._unnamed and (is_index or 2 * len(filled) < len(cells)):
                 continue
             if holds_numbers(filled, self.options):
@@ -119,11 +125,19 @@ class Layout:
 
     def reader(self, name: str) -> ColumnReader:
         """The reader of one column's cells."""
-        return ColumnReader(name, self.options, self.separator, partial(self._decimals, name))
+        return ColumnReader(name, self.options, self.separator, lambda: self._decimals)
 
-    def _decimals(self, besides: str) -> set[str]:
-        others = (name for name in self.numeric_names() if name != besides)
-        columns = (self.sample.cells(self.positions[name]) for name in others)
+    def _end(self, rows: Sequence[Row]) -> int:
+        """How many of the last rows belong to the table."""
+        if self.has_totals:
+            return find_end(rows, self.shape)
+        numbered = (i for i, row in enumerate(rows, 1) if count_values(self.shape.kinds(row)))
+        return max(numbered, default=0)
+
+    @cached_property
+    def _decimals(self) -> set[str]:
+        """The decimal marks that any column shows."""
+        columns = (self.sample.cells(self.positions[name]) for name in self.numeric_names())
         shown = (decimal_shown(c for c in cells if type(c) is not Stored) for cells in columns)
         return set(filter(None, shown))
 
@@ -144,10 +158,21 @@ class Layout:
 
     def _has_row_names(self) -> bool:
         """Whether the first column is like the one that R writes with no cell in the header."""
-        labels = self.sample.cells(0)
+        labels, last = self.sample.cells(0), self.shape.width - 1
+        if len(set(labels)) < len(labels) or not any(self.sample.cells(last)):
+            return False  # Rows may end in a separator that the header lacks.
         if 0 not in self.shape.numeric:
-            return len(set(labels)) == len(labels)
-        return self.separator != "," and labels == [str(n + 1) for n in range(len(labels))]
+            return True
+        if self.separator == "," or not all(map(str.isdigit, labels)):
+            return False
+        if labels == [str(n + 1) for n in range(len(labels))]:
+            return True
+        if self.separator != " " and last in self.shape.numeric:
+            raise BivarError(
+                f"The header has {last} names, but the rows have {last + 1} cells. Add a name for "
+                "the first column, if it numbers the rows, or else for the last."
+            )
+        return False
 
     def _name_columns(self, titles: list[str]) -> None:
         """Columns at either side with no name and no cells are not counted."""
@@ -165,7 +190,7 @@ class Layout:
         if row.doubt:
             raise BivarError(f"{place} {row.doubt}")
         extra = kinds_of(row.cells[self.width :])
-        last = max(self.positions.values())
+        last = next(reversed(self.positions.values()))
         is_remark = last in self.shape.numeric and not any(k in VALUES + MARKER for k in extra)
         if any(row.cells[last + 1 :]) and not is_remark:
             raise BivarError(
@@ -202,7 +227,8 @@ class Layout:
 
     def _describe_footer(self, footer: Sequence[Row]) -> str:
         first, last = footer[0], footer[-1]
-        label = next((cell for cell in first.cells if kind_of(cell) == TEXT), first.first)
+        words = dict.fromkeys(cell for cell in first.cells if kind_of(cell) == TEXT)
+        label = " ".join(words) or first.first
         rows = f" {first.number}" if first is last else f"s {first.number} to {last.number}"
         return f"{self.row_word}{rows} ({quoted(label, 24)}) left out"
 

@@ -60,9 +60,9 @@ class Shape:
             votes[numeric, len(cells)] += min(len(numeric), 2) ** 2
         return cls(*max(votes, key=votes.__getitem__, default=((), 0)), markers)
 
-    def cells(self, row: Row) -> list[str]:
-        """The cells of a row that should be numbers."""
-        return [row.cells[i] if i < len(row.cells) else "" for i in self.numeric]
+    def cells(self, row: Row, most: int | None = None) -> list[str]:
+        """The cells of a row that should be numbers, or the first so many of them."""
+        return [row.cells[i] if i < len(row.cells) else "" for i in self.numeric[:most]]
 
     def kinds(self, row: Row) -> str:
         """Their kinds."""

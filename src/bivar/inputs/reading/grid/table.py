@@ -10,6 +10,7 @@ from bivar.inputs.column import Column
 from bivar.inputs.reading.cells.kinds import NO_LABEL
 from bivar.inputs.reading.grid.layout import Layout
 from bivar.inputs.reading.grid.rows import Row
+from bivar.inputs.reading.limits import EDGE_ROWS
 from bivar.inputs.reading.options import ReadOptions
 from bivar.inputs.table import Table
 
@@ -45,7 +46,8 @@ class SmallTable(Table):
         return self._layout.numeric_names()
 
     def column(self, name: str) -> Column:
-        return self._layout.reader(name).read(self.cells(name), self._place)
+        first = sum(row.number <= EDGE_ROWS for row in self._body.rows[:EDGE_ROWS])
+        return self._layout.reader(name).read(self.cells(name), self._place, first)
 
     def labels(self, name: str) -> "nw.Series[Any]":
         import narwhals as nw

@@ -11,6 +11,7 @@ from itertools import pairwise
 from typing import BinaryIO, NamedTuple, Protocol
 
 import numpy as np
+from charset_normalizer.utils import identify_sig_or_bom
 
 from bivar.core.errors import BivarError, quoted
 from bivar.inputs.reading.limits import EDGE_ROWS, LONGEST_LINE, MEGABYTE
@@ -64,7 +65,8 @@ class Source:
         """The first and last chunks are the rows among which a header and a footer are sought."""
         number = 1
         for piece, share, is_last in self._pieces():
-            _require_short_lines(piece, number)
+            if (place := long_line(piece, LONGEST_LINE)) >= 0:
+                raise line_too_long(number + piece.count(b"\n", 0, place))
             ends = [_after_first_rows(piece)] if number == 1 else []
             if is_last:
                 tail = _before_last_rows(piece)
@@ -95,9 +97,8 @@ class Source:
         """Blocks in which a byte below 128 is ASCII and lines end in LF."""
         with self.opened() as (stream, share):
             block = stream.read(CHUNK_BYTES)
-            is_wide = block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+            is_wide = identify_sig_or_bom(block)[0] == "utf_16"
             decoder = codecs.getincrementaldecoder("utf_16")("replace")
-            block = block.removeprefix(codecs.BOM_UTF8)
             returns = b""
             while block:
                 block = returns + (decoder.decode(block).encode() if is_wide else block)
@@ -151,10 +152,11 @@ def _outside_quotes(content: bytes, end: int) -> int:
     return end  # A stray mark, such as that of 5".
 
 
-def _require_short_lines(content: bytes, number: int) -> None:
+def long_line(content: bytes, limit: int) -> int:
+    """Where the first line that is longer than this starts, or -1."""
     start = 0
-    while start + LONGEST_LINE < len(content):
-        end = content.rfind(b"\n", start, start + LONGEST_LINE + 1)
-        if end < 0:
-            raise line_too_long(number + content.count(b"\n", 0, start))
+    while start + limit < len(content):
+        if (end := content.rfind(b"\n", start, start + limit + 1)) < 0:
+            return start
         start = end + 1
+    return -1

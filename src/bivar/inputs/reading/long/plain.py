@@ -9,10 +9,13 @@ from bivar.core.arithmetic import Array
 from bivar.inputs.reading.grid.footer import TOTAL
 from bivar.inputs.reading.grid.layout import Layout
 from bivar.inputs.reading.grid.rows import COMMENT_MARK
-from bivar.inputs.reading.long.chunks import Chunk
+from bivar.inputs.reading.limits import MOST_DIGITS
+from bivar.inputs.reading.long.chunks import Chunk, long_line
 
 _USUAL_MARKERS = ["NA", "N/A", "n/a", "#N/A", "null", "NULL"]
 _NOT_DATA = rf'{TOTAL}|^(?:{COMMENT_MARK})|^"'
+_LONG_INTEGER = r"[^.0-9][0-9]{16}"  # As a float, it would lose its last digits.
+_TINY, _LONG = r"[eE]-[0-9]{3}", rf"[0-9]{{{MOST_DIGITS // 2}}}"
 
 
 def plain_frame(
@@ -26,13 +29,13 @@ def plain_frame(
         return None  # Polars sees no quotation after a space.
     floats: dict[int, pl.DataType] = {position: pl.Float64() for position in types}
     for attempt in (types, floats, {}):
-        if attempt is floats and (floats == types or _has_long_integers(chunk)):
+        if attempt is floats and (floats == types or _has(chunk, _LONG_INTEGER)):
             continue
         with suppress(pl.exceptions.PolarsError):
             frame = _divided(chunk, layout, attempt)
             if len(frame) != len(chunk.numbers) or _has_other_rows(frame, layout):
                 return None
-            if not any(np.isinf(frame.to_series(i).to_numpy()).any() for i in attempt):
+            if _is_within_limits([frame.to_series(i) for i in attempt], chunk):
                 return _without_blank_rows(frame, chunk)
     return None
 
@@ -65,12 +68,13 @@ def _single_spaced(content: bytes, width: int) -> bytes:
 
 
 def _has_other_rows(frame: pl.DataFrame, layout: Layout) -> bool:
-    """Whether there may be a comment, a total or the header again."""
+    """Whether there may be a comment, a summary or the header again."""
     # A total's label is the first cell that is filled, which under a group's name is the second.
     for position in {0, *list(layout.positions.values())[:2]}:
         if (cells := frame.to_series(position)).dtype == pl.String:
             cells = cells.str.strip_chars()
-            names = list(filter(None, (layout.header or [])[position : position + 1]))
+            names = [*filter(None, (layout.header or [])[position : position + 1])]
+            names += layout.block_labels
             if (
                 cells.str.contains(_NOT_DATA)
                 | cells.is_in(pl.Series(names, dtype=pl.String).implode())
@@ -87,6 +91,19 @@ def _without_blank_rows(frame: pl.DataFrame, chunk: Chunk) -> tuple[pl.DataFrame
     return frame.filter(filled), filled.arg_true().cast(pl.Int64).to_numpy() + chunk.numbers.start
 
 
-def _has_long_integers(chunk: Chunk) -> bool:
-    """Whether floats would lose the last digits of a whole number."""
-    return bool(pl.Series([chunk.content.decode()]).str.contains(r"[^.0-9][0-9]{16}").item())
+def _is_within_limits(columns: list[pl.Series], chunk: Chunk) -> bool:
+    """Whether Polars has rounded no number that a short text is refused for."""
+    floats = [column.to_numpy() for column in columns if column.dtype == pl.Float64]
+    if any(np.isinf(values).any() for values in floats):
+        return False
+    # A search for a pattern is slow, so it waits for a sign: a 0 and an exponent, or a long line.
+    content = chunk.content
+    if not all(values.all() for values in floats):
+        has_exponent = b"e" in content or b"E" in content
+        if b"0" * 200 in content or (has_exponent and _has(chunk, _TINY)):
+            return False
+    return not (columns and long_line(content, MOST_DIGITS) >= 0 and _has(chunk, _LONG))
+
+
+def _has(chunk: Chunk, pattern: str) -> bool:
+    return bool(pl.Series([chunk.content]).cast(pl.String).str.contains(pattern).item())

@@ -97,10 +97,12 @@ class LongText(PartedTable):
         """The type as which Polars can parse a column that starts with plain numbers."""
         reader = self.layout.reader(name)
         cells = [cell for cell in self._sample(name) if not reader.is_missing(cell)]
-        if all(re.fullmatch(r"[-+]?[0-9]+", cell) for cell in cells):
-            return pl.Int64()
         with suppress(UndecidedError):
-            if reader.style(cells) == NumberStyle() and name in self.numeric_names():
+            if (style := reader.style(cells)).clock:
+                return None
+            if all(re.fullmatch(r"[-+]?[0-9]+", cell) for cell in cells):
+                return pl.Int64()
+            if style == NumberStyle() and name in self.numeric_names():
                 return pl.Float64()
         return None
 

@@ -23,12 +23,14 @@ from bivar.inputs.reading.grid.rows import Row
 from bivar.inputs.reading.grid.table import SmallTable
 from bivar.inputs.reading.options import DEFAULTS, ReadOptions
 from bivar.inputs.reading.text.aligned import words_of
+from bivar.inputs.sequences import rational_column
 
 _INSIDE = r"[^()\[\]{}\n]{1,200}"
 _PAIR = re.compile(rf"(?m)(?:\b[A-Z]\d? ?|^\d+[.)] )?[(\[]({_INSIDE}[,;]{_INSIDE})[)\]]")
 _AROUND_PAIRS = re.compile(r"(?:[^\d\n]{0,200}[:=]\s*)?(?:[\s,;.{}\[\]]|and)*")
 _LABELLED_LIST = re.compile(r"\s*([^\W\d][^:=<,;\t|]{0,60})(?::|=|<-)(.+)")
 _BRACKETED = re.compile(r"(?:c?\(|[\[{])([^()]*[,; ][^()]*)[)\]}];?", re.DOTALL)
+_FRACTION = re.compile(r"([-+−]?[0-9]+)/([1-9][0-9]{0,17})")
 _NAMED_DATE = re.compile(r"(?<=[A-Za-z.] \d),(?= \d{4})|(?<=[A-Za-z.] \d\d),(?= \d{4})")
 
 
@@ -41,8 +43,13 @@ def read_list(text: str, name: str, options: ReadOptions = DEFAULTS) -> Column:
     cells = split_list(text, options)
     if not cells:
         raise BivarError(f"{name} has no values. Give them like this: 1 2.5 4")
-    reader = ColumnReader(name, options)
-    return reader.read(cells, lambda position: f"value {position + 1}")
+    tops, bottoms = zip(*map(_over, cells), strict=True)
+    column = ColumnReader(name, options).read(tops, lambda position: f"value {position + 1}")
+    if set(bottoms) == {1}:
+        return column
+    parts = zip(column.exact(), bottoms, column.absent(), strict=True)
+    values = [None if absent else top / bottom for top, bottom, absent in parts]
+    return replace(rational_column(values, name), notes=column.notes)
 
 
 def read_value(
@@ -53,7 +60,7 @@ def read_value(
     >>> read_value("1.5e-3"), read_value("1 March 2025")
     (Fraction(3, 2000), datetime.date(2025, 3, 1))
     """
-    cell = text.strip()
+    cell, bottom = _over(text.strip())
     try:
         if kind_of(cell) not in VALUES or (kind_of(cell) == QUANTITY and " " not in cell):
             raise CellError("is not a number or a date")
@@ -63,7 +70,7 @@ def read_value(
         raise BivarError(f"{quoted(cell)} {fault}. Write it like 2.5 or 2025-03-01.") from None
     except UndecidedError as doubt:
         raise BivarError(f"{quoted(cell)} {doubt.args[1]}") from None
-    value = digits * Fraction(10) ** power
+    value = digits * Fraction(10) ** power / bottom
     return style.clock.time(value) if style.clock else value
 
 
@@ -121,6 +128,12 @@ def sideways_table(
     if are_x_and_y or (is_wide and is_numbers and (len(numeric) == 2 or is_counted)):
         return _turned(numeric, options, notes)
     return None
+
+
+def _over(cell: str) -> tuple[str, int]:
+    """The top and bottom of a typed fraction such as 3/2. Anything else, as 3/2025, is over 1."""
+    fraction = _FRACTION.fullmatch(cell)
+    return (fraction[1], int(fraction[2])) if fraction and kind_of(cell) != TIME else (cell, 1)
 
 
 def _split_line(line: str, options: ReadOptions) -> list[str]:

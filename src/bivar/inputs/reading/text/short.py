@@ -19,14 +19,13 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def decoded(content: bytes, name: str) -> str:
-    """Bytes as text, without a byte-order mark."""
-    matches = from_bytes(
-        content, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
-    )
-    # The list is in order of preference: text that is valid UTF-8 is hardly ever anything else.
-    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
-    text = str(match).rstrip("\0\x1a")
-    if match is None or 50 * text.count("\0") > len(text):
+    """Bytes as text, without byte-order marks: files that were joined have one each."""
+    # With no sample to judge by, the library takes the first of the encodings that fits.
+    match = from_bytes(
+        content, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
+    text = str(match).rstrip("\0\x1a").replace("\ufeff", "")
+    if match is None or 50 * text.count("\0") > len(text):  # Binary.
         raise BivarError(
             f"Cannot read {name}: it is not a workbook, Parquet, or text in UTF-8, UTF-16 or "
             "Windows-1252. Save it as CSV in UTF-8."
