@@ -46,7 +46,7 @@ def test_rows_left_out_are_listed(method):
     line = method(X, Y, leave_out=[2])
     assert line.slope == method(np.delete(X, 1), np.delete(Y, 1)).slope
     assert line.left_out == [2]
-    assert "Left out by choice: row 2." in repr(line)
+    assert "Left out by choice: row 2 (2, 5)." in repr(line)
 
 
 @each_method

@@ -1,20 +1,18 @@
 """Inverse prediction: the x that gave a new reading of y, from a calibration line."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import compress
 from typing import Any
-
-import numpy as np
 
 from bivar.core.arithmetic import quotient, root
 from bivar.core.errors import BivarError
 from bivar.core.inference import Interval
 from bivar.core.line import Line
 from bivar.core.records import Notice, Record
-from bivar.inputs.exact_numbers import exact_option
+from bivar.inputs.exact_numbers import exact_option, exact_options
 from bivar.show import wording
 from bivar.show.blocks import Block, Heading, Sentence, Table, Text, joined
 from bivar.show.document import Document, Shown
@@ -59,7 +57,8 @@ def inverse_prediction(line: Line, y: Any, weight: Any = None) -> InversePredict
 
     `weight` is that of each reading, on the scale of the fit's weights; None takes their mean.
     """
-    readings = _readings(line, y)
+    if not (readings := exact_options(y, "A reading of y", line.y)):
+        raise BivarError("There are no readings of y. Give one, or the replicates of one sample.")
     each = Fraction(line.line.weight) / line.n
     if weight is not None and (each := exact_option(weight, "The reading's weight")) <= 0:
         raise BivarError(f"The reading's weight is {weight}; it must be above 0.")
@@ -113,17 +112,6 @@ def inverse_blocks(line: Line, predicted: Sequence[InversePrediction]) -> list[B
         Table(header, rows),
         *(Sentence(notice.message, "warning") for notice in notices),
     ]
-
-
-def _readings(line: Line, y: Any) -> list[Fraction]:
-    if isinstance(y, np.ndarray) and not y.ndim:
-        y = y[()]
-    if isinstance(y, str | bytes) or not isinstance(y, Iterable):
-        y = [y]
-    values = y.to_pylist() if hasattr(y, "to_pylist") else y
-    if readings := [exact_option(value, "A reading of y", line.y) for value in values]:
-        return readings
-    raise BivarError("There are no readings of y. Give one, or the replicates of one sample.")
 
 
 def _about(line: Line, centre: Fraction, margin: float) -> Interval[Any]:

@@ -6,14 +6,11 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Self
 
-import numpy as np
-
-from bivar.analysis.checks.influential import places
 from bivar.analysis.rows import Rows
 from bivar.core.arithmetic import quotient
 from bivar.core.inference import Interval
 from bivar.core.records import Notice, Record
-from bivar.inputs.exact_numbers import exact_option
+from bivar.inputs.exact_numbers import exact_options, is_many
 from bivar.show import summary, wording
 from bivar.show.blocks import Block, Bullets, Heading, Sentence, Table, Text
 from bivar.show.charts import diagnostics
@@ -78,9 +75,8 @@ class OtherLine(Shown, Record):
 
     def predict(self, x: Any) -> Any:
         """The line's height at x, or a list of heights."""
-        if np.ndim(x):
-            return [self.predict(one) for one in (x.to_pylist() if hasattr(x, "to_pylist") else x)]
-        return quotient(self.exact_intercept + self.exact_slope * self._exact_x(x))
+        heights = [one["y"] for one in self.predictions(x)]
+        return heights if is_many(x) else heights[0]
 
     def blocks(self, predict: Sequence[Any] = ()) -> list[Block]:
         """The equation, the coefficients, least squares for comparison, and any predictions."""
@@ -106,7 +102,7 @@ class OtherLine(Shown, Record):
                 ["", "Estimate", (wording.percent(self.level), " interval"), "Least squares"], cells
             ),
             *(Sentence(notice.message, "warning") for notice in self.warnings),
-            *self._left_out(),
+            *summary.left_out_by_choice(self.rows.left_out),
             *summary.provenance(self.n, self.dropped, self.rows.pairs.reading),
             *self._predictions(predict),
         ]
@@ -124,14 +120,15 @@ class OtherLine(Shown, Record):
 
     def predictions(self, predict: Sequence[Any]) -> list[dict[str, Any]]:
         """For each x: x as the user knows it, y, and whether x is outside the data."""
-        line, exact = self.rows.line, [self._exact_x(x) for x in predict]
+        line = self.rows.line
         return [
-            {"x": line.x.value(x), "y": self.predict(given), "extrapolated": not line.covers(x)}
-            for x, given in zip(exact, predict, strict=True)
+            {
+                "x": line.x.value(x),
+                "y": quotient(self.exact_intercept + self.exact_slope * x),
+                "extrapolated": not line.covers(x),
+            }
+            for x in exact_options(predict, "The x to predict at", line.x)
         ]
-
-    def _exact_x(self, x: Any) -> Fraction:
-        return exact_option(x, "The x to predict at", self.rows.line.x)
 
     def _equation(self) -> Text:
         line = self.rows.line
@@ -152,11 +149,6 @@ class OtherLine(Shown, Record):
                 (f"errors' variances, {self.y_name} to {self.x_name}, taken as ", ratio, "."),
             )
         ]
-
-    def _left_out(self) -> list[Block]:
-        if (pairs := self.rows.left_out) is None:
-            return []
-        return [Sentence(f"Left out by choice: {places(pairs, range(len(pairs)))}.", "warning")]
 
     def _predictions(self, predict: Sequence[Any]) -> list[Block]:
         cells = [

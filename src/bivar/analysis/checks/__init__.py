@@ -3,7 +3,7 @@
 Nothing here changes the fit: rows are set aside only to see what they do.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, overload
@@ -42,9 +42,6 @@ class Checks(Shown, Sequence[Check]):
     def __len__(self) -> int:
         return len(self.checks)
 
-    def __iter__(self) -> Iterator[Check]:
-        return iter(self.checks)
-
     @overload
     def __getitem__(self, key: int | str) -> Check: ...
     @overload
@@ -73,16 +70,9 @@ class Checks(Shown, Sequence[Check]):
             rest = [(check.title, ". ", _in_full(check)) for check in self if not check.flagged]
             blocks.append(Bullets(rest))
         if self.sample is not None:
-            note = (
-                (
-                    "The checks used a sample of ",
-                    counted(self.sample, "row"),
-                    " of ",
-                    Number(self.n),
-                ),
-                ": influence was judged by the extremes alone, and serial correlation not at all.",
-            )
-            blocks.append(Sentence(note, "note"))
+            used = "The checks used a sample of ", counted(self.sample, "row"), " of "
+            how = ": influence was judged by the extremes alone, and serial correlation not at all."
+            blocks.append(Sentence((used, Number(self.n), how), "note"))
         return [Heading("Checks"), *blocks] if blocks else []
 
     def summary(self) -> Document:

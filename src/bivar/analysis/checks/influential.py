@@ -93,14 +93,9 @@ class Suspects:
         if not self.influence.cooks_distance[at := self.influence.strongest] > 1:
             return check
         rows = self.influence.rows
-        text = (
-            (
-                "The point ",
-                _point(rows, at),
-                f" at {rows.pairs.place(at)} pulls hard on the line, ",
-            ),
-            ("but is not far enough off it to flag", figures(self.tests), "."),
-        )
+        point = "The point ", _point(rows, at), f" at {rows.pairs.place(at)}"
+        pull = " pulls hard on the line, but is not far enough off it to flag"
+        text = point, pull, figures(self.tests), "."
         return replace(check, verdict=WEAK, text=text)
 
 
@@ -110,13 +105,9 @@ def beyond_sample(line: Line) -> Check:
     heights = [line.exact_intercept + line.exact_slope * x for x in line.x_range]
     miss, y = max((greatest - max(heights), greatest), (min(heights) - least, least))
     reach, x = max((abs(x - moments.mean_x), x) for x in line.x_range)
+    y_share = max(miss, Fraction(0)) ** 2 / moments.residual_ss
     extremes = (
-        (
-            line.y,
-            y,
-            max(miss, Fraction(0)) ** 2 / moments.residual_ss,
-            "the variance about the line",
-        ),
+        (line.y, y, y_share, "the variance about the line"),
         (line.x, x, reach**2 / moments.sxx, f"the variance of {line.x_name}"),
     )
     for variable, value, share, whole in () if line.weighted else extremes:

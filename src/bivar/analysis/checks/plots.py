@@ -31,8 +31,7 @@ def qq_chart(rows: Rows) -> Chart:
     low, high = (
         ndtri(betaincinv(drawn + 1, n - drawn, p)) for p in ((1 - _BAND) / 2, (1 + _BAND) / 2)
     )
-    sample = (len(rows.pairs), rows.line.n) if rows.sampled else None
-    return diagnostics.qq(scores[drawn], residuals[drawn], low, high, sample)
+    return diagnostics.qq(scores[drawn], residuals[drawn], low, high, _sample(rows))
 
 
 def influence_chart(rows: Rows) -> Chart:
@@ -46,10 +45,9 @@ def influence_chart(rows: Rows) -> Chart:
         for distance in (LEAST_COOKS, 1)
     }
     named = {at: rows.pairs.place(at) for at in flagged or [influence.strongest]}
-    sample = (len(rows.pairs), line.n) if rows.sampled else None
     residuals = np.nan_to_num(_standardised(influence))  # A row of leverage 1 is on the line.
     return diagnostics.influence(
-        influence.leverage, residuals, along, contours, named, bool(flagged), sample
+        influence.leverage, residuals, along, contours, named, bool(flagged), _sample(rows)
     )
 
 
@@ -59,6 +57,10 @@ def _influence(rows: Rows) -> Influence:
             "The points lie on the line, so there are no residuals to plot. Draw the scatter plot."
         )
     return Influence.of(rows)
+
+
+def _sample(rows: Rows) -> tuple[int, int] | None:
+    return (len(rows.pairs), rows.line.n) if rows.sampled else None
 
 
 def _standardised(influence: Influence) -> Array:

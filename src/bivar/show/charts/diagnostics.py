@@ -67,7 +67,7 @@ def beside_least_squares(
     scene, ends = Scene(rows), rows.line.x_range
     heights = np.array([quotient(intercept + slope * x - scene.y_origin) for x in ends])
     canvas = scene.canvas(more_y=[heights])
-    canvas.points(scene.x, scene.y, rows=rows.pairs.numbers)
+    scene.draw_points(canvas)
     canvas.line(scene.across(ends), heights, VERMILION, f"{name} line")
     canvas.line(scene.across(ends), scene.heights(ends), BLUE, "Least-squares line", DASHED)
     described = f"Scatter plot with the {name} line and the least-squares line"
