@@ -68,10 +68,12 @@ def even_moments(
         gaps |= (xs[row] != xs[row]) | (ys[row] != ys[row])
     if gaps:
         return False
-    for step in range(strip + length - 1):
-        for lane in range(WIDTH):
-            room[steps + 2 * WIDTH * step + lane] = xs[lane * strip + step]
-            room[steps + 2 * WIDTH * step + WIDTH + lane] = ys[lane * strip + step]
+    for eight in range(0, strip + length - 1, WIDTH):
+        step = min(eight, strip + length - 1 - WIDTH)  # The last eight overlap those before.
+        x_steps, y_steps = across(xs, step, strip), across(ys, step, strip)
+        for place in range(WIDTH):
+            store(room, steps + 2 * WIDTH * (step + place), x_steps[place])
+            store(room, steps + 2 * WIDTH * (step + place) + WIDTH, y_steps[place])
     zero, n = spread(0.0), spread(float(length))
     for first in range(0, strip, length):
         pivot = steps + 2 * WIDTH * (first + length - 1)
