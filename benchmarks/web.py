@@ -1,7 +1,6 @@
 """The app's latency and load, against a server that this script starts on loopback."""
 
 import json
-import math
 import shutil
 import statistics
 import subprocess
@@ -34,6 +33,16 @@ _COUNT_DRAWS = """() => {
   const [start, frames] = [performance.now(), new Set()];
   addEventListener("drawn", () => requestAnimationFrame((frame) => frames.add(frame)));
   window.rate = () => frames.size / (performance.now() - start) * 1000;
+}"""
+# A mouse reports at every frame. Playwright's own waits for each move to be drawn, so it is slower.
+_CIRCLE = """([x, y]) => {
+  const move = (now) => {
+    const [clientX, clientY] = [x + 120 * Math.sin(now / 400), y + 120 * Math.cos(now / 400)];
+    const event = new PointerEvent("pointermove", { pointerId: 1, clientX, clientY });
+    document.activeElement.dispatchEvent(event);
+    requestAnimationFrame(move);
+  };
+  requestAnimationFrame(move);
 }"""
 
 
@@ -98,8 +107,8 @@ def dragging(page: Page, url: str) -> float:
     page.mouse.move(x, y)
     page.mouse.down()
     page.evaluate(_COUNT_DRAWS)
-    for turn in range(1, 7):
-        page.mouse.move(x + 120 * math.sin(turn), y + 120 * math.cos(turn), steps=30)
+    page.evaluate(_CIRCLE, [x, y])
+    page.wait_for_timeout(3000)
     return page.evaluate("rate()")
 
 

@@ -3,15 +3,9 @@
 import { clamp, element, onAction, one, toast } from "../shared/dom.js";
 import { openLab } from "./lab.js";
 
+// Far enough apart for a finger to pick one on a phone.
 const START = [
-  [1.4, 2.6],
-  [2.5, 2.1],
-  [3.3, 4.3],
-  [4.6, 3.9],
-  [5.6, 6.1],
-  [6.8, 5.3],
-  [7.7, 7.9],
-  [8.5, 7.1],
+  [1.2, 1.8], [2.4, 3.2], [3.5, 2.4], [4.6, 3.9], [5.7, 6.3], [6.8, 5.4], [7.9, 8], [9, 7.6],
 ];
 const SIZE = 10;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
