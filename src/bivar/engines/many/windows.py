@@ -1,5 +1,6 @@
 """A fit for the window that ends at each row."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -45,6 +46,7 @@ def window_results(pairs: Pairs, windows: Windows, request: Request) -> Results:
         probes = np.linspace(0, len(pairs) - 1, 64).astype(np.int64)
         longest = int((probes - windows.starts(probes)).max())
         size = min(max(_STRETCH_ROWS, 4 * longest), max(len(pairs) // 4, _STRETCH_ROWS // 8))
+        size = math.ceil(len(pairs) / math.ceil(len(pairs) / size))  # Equal ones finish together.
         size += -size % min(layout.BLOCK_FITS, _STRETCH_ROWS)
         stretches = pieces(0, len(pairs), size)
         in_parallel(lambda ends: _by_kernels(pairs, windows, results, ends), stretches)
