@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from io import BufferedReader
 from itertools import pairwise
 from typing import BinaryIO, NamedTuple, Protocol
 
@@ -65,7 +66,7 @@ class Source:
         """The first and last chunks are the rows among which a header and a footer are sought."""
         number = 1
         for piece, share, is_last in self._pieces():
-            if (place := long_line(piece, LONGEST_LINE)) >= 0:
+            if (place := _long_line(piece, LONGEST_LINE)) >= 0:
                 raise line_too_long(number + piece.count(b"\n", 0, place))
             ends = [_after_first_rows(piece)] if number == 1 else []
             if is_last:
@@ -85,7 +86,7 @@ class Source:
         for block, share in self._blocks():
             # A line that is too long is not held back, so that it is refused at once.
             end = block.rfind(b"\n", -LONGEST_LINE) + 1 or len(block)
-            piece = b"".join([rest, memoryview(block)[:end]])
+            piece = rest + block[:end]  # No copy, where a block is whole lines.
             whole = _outside_quotes(piece, len(piece))
             rest = piece[whole:] + block[end:]
             waiting.append((piece[:whole], share, False))
@@ -96,7 +97,7 @@ class Source:
     def _blocks(self) -> Iterator[tuple[bytes, float]]:
         """Blocks in which a byte below 128 is ASCII and lines end in LF."""
         with self.opened() as (stream, share):
-            block = stream.read(CHUNK_BYTES)
+            block = _next_block(stream)
             is_wide = identify_sig_or_bom(block)[0] == "utf_16"
             decoder = codecs.getincrementaldecoder("utf_16")("replace")
             returns = b""
@@ -108,12 +109,23 @@ class Source:
                     whole = with_line_feeds(whole.decode("latin_1")).encode("latin_1")
                 if whole:
                     yield whole, share()
-                block = stream.read(CHUNK_BYTES)
+                block = _next_block(stream)
 
     def _tidied(self, piece: bytes) -> bytes:
         if not piece.isascii() or b"\0" in piece:
             piece = decoded(piece, self.name).encode()
         return piece if piece.endswith(b"\n") else piece.rstrip(b"\x1a") + b"\n"
+
+
+def _next_block(stream: Readable) -> bytes:
+    """About CHUNK_BYTES: up to the end of a line, where it is cheap to look ahead for one."""
+    if not isinstance(stream, BufferedReader):
+        return stream.read(CHUNK_BYTES)
+    start = stream.tell()
+    stream.seek(start + CHUNK_BYTES)
+    more = len(stream.readline(CHUNK_BYTES))
+    stream.seek(start)
+    return stream.read(CHUNK_BYTES + more)
 
 
 def count_byte(content: bytes, character: str) -> int:
@@ -152,7 +164,7 @@ def _outside_quotes(content: bytes, end: int) -> int:
     return end  # A stray mark, such as that of 5".
 
 
-def long_line(content: bytes, limit: int) -> int:
+def _long_line(content: bytes, limit: int) -> int:
     """Where the first line that is longer than this starts, or -1."""
     start = 0
     while start + limit < len(content):

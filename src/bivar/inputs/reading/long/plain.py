@@ -10,7 +10,7 @@ from bivar.inputs.reading.grid.footer import TOTAL
 from bivar.inputs.reading.grid.layout import Layout
 from bivar.inputs.reading.grid.rows import COMMENT_MARK
 from bivar.inputs.reading.limits import MOST_DIGITS
-from bivar.inputs.reading.long.chunks import Chunk, long_line
+from bivar.inputs.reading.long.chunks import Chunk
 
 _USUAL_MARKERS = ["NA", "N/A", "n/a", "#N/A", "null", "NULL"]
 _NOT_DATA = rf'{TOTAL}|^(?:{COMMENT_MARK})|^"'
@@ -96,13 +96,22 @@ def _is_within_limits(columns: list[pl.Series], chunk: Chunk) -> bool:
     floats = [column.to_numpy() for column in columns if column.dtype == pl.Float64]
     if any(np.isinf(values).any() for values in floats):
         return False
-    # A search for a pattern is slow, so it waits for a sign: a 0 and an exponent, or a long line.
+    # A search for a pattern is slow, so it waits for a sign: a 0 and an exponent, or many digits.
     content = chunk.content
     if not all(values.all() for values in floats):
         has_exponent = b"e" in content or b"E" in content
         if b"0" * 200 in content or (has_exponent and _has(chunk, _TINY)):
             return False
-    return not (columns and long_line(content, MOST_DIGITS) >= 0 and _has(chunk, _LONG))
+    return not (columns and _has_run_of_digits(content) and _has(chunk, _LONG))
+
+
+def _has_run_of_digits(content: bytes) -> bool:
+    """Whether any of some glimpses is all digits. No overlong number fits between two."""
+    step = MOST_DIGITS // 2
+    glimpses = np.frombuffer(content, np.uint8, len(content) // step * step).reshape(-1, step)[
+        :, :32
+    ]
+    return bool((glimpses - np.uint8(ord(".")) <= ord("9") - ord(".")).all(axis=1).any())
 
 
 def _has(chunk: Chunk, pattern: str) -> bool:
