@@ -2,8 +2,7 @@ import re
 from fractions import Fraction
 
 import pytest
-from hypothesis import assume, given
-from hypothesis import strategies as st
+from hypothesis import assume, given, strategies as st
 from latex2mathml.converter import convert
 
 from bivar.core.reals import Real
