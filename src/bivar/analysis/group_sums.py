@@ -1,6 +1,6 @@
 """The exact Sums of each of a few groups, and some of their rows for drawing."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, time, timedelta
 from decimal import Decimal
@@ -55,49 +55,65 @@ class GroupSample:
         return replace(pairs, weights=None), by_number[pairs.weights.values[:]]
 
 
-def group_sums(
-    pairs: Pairs, labels: Sequence["nw.Series[Any]"], sample: GroupSample | None
-) -> dict[Key, Sums]:
-    """Each key's sums."""
-    from bivar.engines.many.grouping import Grouping, sorted_by
-    from bivar.inputs.keys import require_rows
+@dataclass
+class GroupSums:
+    """Each key's sums. A key is as its own part held it, so two may yet prove to be one."""
 
-    require_rows(labels, len(pairs))
-    if not len(pairs):
-        return {}
-    pairs, grouping = pairs.take(slice(None)), Grouping.of(labels)
-    if len(slots := grouping.occupied()) > MOST_GROUPS:
-        raise TooManyGroupsError
-    places = np.zeros(grouping.size, np.int64)
-    places[slots] = range(len(slots))
-    codes, columns = places[grouping.codes()], grouping.labels_of(slots).iter_columns()
-    keys = list(zip(*map(_plain_labels, columns), strict=True))
-    if sample:
-        sample.offer(pairs, codes, keys)
-    order, cuts = sorted_by(codes, len(slots))
-    members = np.split(order, cuts[1:-1])
-    return {key: sums_of(pairs.take(rows)) for key, rows in zip(keys, members, strict=True)}
+    sums: dict[Key, Sums] = field(default_factory=dict)
+    labels: list[Any] = field(default_factory=list)  # Native frames, with a row for each key.
+
+    @classmethod
+    def of(
+        cls, pairs: Pairs, labels: Sequence["nw.Series[Any]"], sample: GroupSample | None
+    ) -> "GroupSums":
+        """The groups of one part."""
+        from bivar.engines.many.grouping import Grouping, sorted_by
+        from bivar.inputs.keys import require_rows
+
+        require_rows(labels, len(pairs))
+        if not len(pairs):
+            return cls()
+        pairs, grouping = pairs.take(slice(None)), Grouping.of(labels)
+        if len(slots := grouping.occupied()) > MOST_GROUPS:
+            raise TooManyGroupsError
+        codes, distinct = grouping.places(slots)[grouping.codes()], grouping.labels_of(slots)
+        keys = _keys(distinct)
+        if sample:
+            sample.offer(pairs, codes, keys)
+        order, cuts = sorted_by(codes, len(slots))
+        sums = (sums_of(pairs.take(rows)) for rows in np.split(order, cuts[1:-1]))
+        return cls(dict(zip(keys, sums, strict=True)), [distinct.to_native()])
+
+    def add(self, other: "GroupSums") -> None:
+        """Take in another part's groups."""
+        if other.sums.keys() - self.sums.keys():
+            self.labels += other.labels
+        for key, sums in other.sums.items():
+            self.sums[key] = self.sums.get(key, Sums()) + sums
+        if len(self.sums) > MOST_GROUPS:
+            raise TooManyGroupsError
+
+    def in_order(self) -> tuple[list[Key], dict[Key, int]]:
+        """The groups' keys as `fit_groups` orders them, and where each key of `sums` belongs."""
+        from bivar.engines.many.grouping import Grouping
+        from bivar.inputs.keys import joined_keys
+
+        grouping = Grouping.of(joined_keys(self.labels))
+        slots = grouping.in_order(grouping.occupied())
+        held = (key for labels in self.labels for key in _keys(labels))
+        positions = dict(zip(held, grouping.places(slots)[grouping.codes()].tolist(), strict=True))
+        return _keys(grouping.labels_of(slots)), positions
 
 
-def in_order(keys: Collection[Key]) -> tuple[list[Key], dict[Key, int]]:
-    """The groups' keys, sorted with missing labels last, and the position of each key given.
+def _keys(labels: Any) -> list[Key]:
+    import narwhals as nw
 
-    A file's labels may be numbers in one batch and text in another: then all are text.
-    """
-    textual = [any(isinstance(one, str) for one in column) for column in zip(*keys, strict=True)]
-    settled = {
-        key: tuple(
-            str(one) if text and one is not None else one
-            for one, text in zip(key, textual, strict=True)
-        )
-        for key in keys
-    }
-    ordered = sorted(set(settled.values()), key=lambda key: [(one is None, one) for one in key])
-    return ordered, {key: ordered.index(final) for key, final in settled.items()}
+    columns = nw.from_native(labels, eager_only=True).iter_columns()
+    return list(zip(*map(_plain_labels, columns), strict=True))
 
 
 def _plain_labels(labels: "nw.Series[Any]") -> list[Any]:
-    """Python values that sort and hash, with None for the missing."""
+    """Python values that hash, with None for the missing."""
     values = zip(labels.to_list(), labels.is_null().to_list(), strict=True)
     return [
         None if null or one != one else one if isinstance(one, _PLAIN) else str(one)

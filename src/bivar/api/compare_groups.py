@@ -5,14 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple, Unpack
 
-from bivar.analysis.group_sums import (
-    MOST_GROUPS,
-    GroupSample,
-    Key,
-    TooManyGroupsError,
-    group_sums,
-    in_order,
-)
+from bivar.analysis.group_sums import MOST_GROUPS, GroupSample, GroupSums, Key, TooManyGroupsError
 from bivar.analysis.rows import Rows
 from bivar.api.settings import inference_of, input_files, time_unit
 from bivar.core.arithmetic import Array
@@ -92,7 +85,7 @@ class GroupComparison(Slopes, Shown):
 class _Part(NamedTuple):
     """What one batch of rows gives."""
 
-    sums: dict[Key, Sums]
+    groups: GroupSums
     x: Variable
     y: Variable
     reading: list[str]
@@ -135,10 +128,10 @@ def compare_groups(
         labels, (x, y) = key_columns(table, by), names[:2] if names else (x, y)
         whole = _part(pairs_of(x, y, weights, table).per(per), labels, sample)
         keys = [one.name for one in labels]
-    pooled = Line.of(sum(whole.sums.values(), Sums()), whole.x, whole.y, inference)
-    ordered, positions = in_order(whole.sums)
+    pooled = Line.of(sum(whole.groups.sums.values(), Sums()), whole.x, whole.y, inference)
+    ordered, positions = whole.groups.in_order()
     totals = [Sums()] * len(ordered)
-    for key, sums in whole.sums.items():
+    for key, sums in whole.groups.sums.items():
         totals[positions[key]] += sums
     return GroupComparison(
         **vars(_slopes(totals, inference)),
@@ -167,19 +160,17 @@ def _batch_part(
 
 
 def _part(pairs: Pairs, labels: Sequence[Any], sample: GroupSample | None) -> _Part:
-    sums = group_sums(pairs, labels, sample)
-    return _Part(sums, pairs.x.variable, pairs.y.variable, pairs.reading)
+    groups = GroupSums.of(pairs, labels, sample)
+    return _Part(groups, pairs.x.variable, pairs.y.variable, pairs.reading)
 
 
 def _merged(parts: Iterable[_Part]) -> _Part:
-    whole = _Part({}, Variable("x"), Variable("y"), [])
+    whole = _Part(GroupSums(), Variable("x"), Variable("y"), [])
     for part in parts:
-        if any(sums.n for sums in part.sums.values()):  # Else it cannot tell whether x is a time.
-            whole = part._replace(sums=whole.sums)
-        for key, sums in part.sums.items():
-            whole.sums[key] = whole.sums.get(key, Sums()) + sums
-        if len(whole.sums) > MOST_GROUPS:
-            raise TooManyGroupsError
+        # A part with no pairs cannot tell whether x is a time.
+        if any(sums.n for sums in part.groups.sums.values()):
+            whole = part._replace(groups=whole.groups)
+        whole.groups.add(part.groups)
     return whole
 
 

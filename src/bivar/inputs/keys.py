@@ -10,6 +10,7 @@ from bivar.core.errors import BivarError, quoted
 from bivar.inputs.choose import find_column
 from bivar.inputs.column import Column
 from bivar.inputs.frames import native_series
+from bivar.inputs.labels import joined_labels
 from bivar.inputs.table import Table
 
 
@@ -34,7 +35,7 @@ def key_names(table: Table | None, by: Any) -> list[str]:
 def key_columns(table: Table | None, by: Any) -> list[nw.Series[Any]]:
     """The keys, from a name or a label for each row, or from a list of names or of arrays."""
     if (names := key_names(table, by)) and table is not None:
-        return [in_backend(table.labels(name).alias(name), table.backend) for name in names]
+        return [in_backend(_labels(table, name), table.backend) for name in names]
     if not _are_columns(by):
         return [_given(by, "group")]
     keys: list[nw.Series[Any]] = []
@@ -43,6 +44,10 @@ def key_columns(table: Table | None, by: Any) -> list[nw.Series[Any]]:
         key = key.alias(f"{key.name}_{place}") if key.name in [one.name for one in keys] else key
         keys.append(in_backend(key, keys[0].implementation) if keys else key)
     return keys
+
+
+def _labels(table: Table, name: str) -> nw.Series[Any]:
+    return joined_labels([batch.labels(name).alias(name) for batch in table.batches([name])])
 
 
 def _are_columns(by: Any) -> bool:
@@ -116,12 +121,7 @@ def in_backend(labels: nw.Series[Any], backend: Any) -> nw.Series[Any]:
     return nw.new_series(labels.name, values, backend=backend)
 
 
-def joined_labels(parts: Sequence[nw.DataFrame[Any]]) -> list[nw.Series[Any]]:
-    """The keys of several parts, end to end. A key may be numbers in one and text in another."""
-    if parts[0].implementation.is_polars():
-        import polars
-
-        native = polars.concat([part.to_native() for part in parts], how="vertical_relaxed")
-        return list(nw.from_native(native.rechunk(), eager_only=True).iter_columns())
-    filled = [part for part in parts if len(part)] or parts[:1]
-    return list(nw.concat(filled).iter_columns())
+def joined_keys(parts: Sequence[Any]) -> list[nw.Series[Any]]:
+    """The key columns of several native frames, end to end."""
+    columns = (nw.from_native(part, eager_only=True).iter_columns() for part in parts)
+    return [joined_labels(some) for some in zip(*columns, strict=True)]

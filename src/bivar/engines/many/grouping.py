@@ -57,6 +57,12 @@ class Grouping:
         """The slots that have rows."""
         return np.flatnonzero(np.bincount(self.codes()))
 
+    def places(self, slots: Array) -> Array:
+        """For every slot, its position among these, or −1."""
+        places = np.full(self.size, -1)
+        places[slots] = np.arange(len(slots))
+        return places
+
     def labels_of(self, slots: Array) -> nw.DataFrame[Any]:
         """The keys of these slots."""
         return _taken(self.labels, slots)
@@ -118,6 +124,8 @@ def _of_hashable(key: nw.Series[Any]) -> Grouping:
         if column.missing is None:
             return _of_integers(key, column.values)
     if pandas:
+        if kind.is_float() and hasattr(key.to_native().dtype, "pyarrow_dtype"):
+            key = (key + 0).fill_nan(None)  # Arrow tells 0 from −0, and NaN from null.
         codes, distinct = key.to_native().factorize(use_na_sentinel=False)
         labels = nw.from_native(distinct.to_series(name=key.name), series_only=True)
         return Grouping(codes, 0, nw.maybe_reset_index(labels.to_frame()), False)

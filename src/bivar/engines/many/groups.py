@@ -92,9 +92,7 @@ def finished(states: Array, slots: Array, request: Request, job: Job) -> Results
 
 def group_totals(pairs: Pairs, grouping: Grouping, slots: Array) -> Totals:
     """The exact totals of these slots."""
-    places = np.full(grouping.size, -1)
-    places[slots] = np.arange(len(slots))
-    places = places[grouping.codes()]
+    places = grouping.places(slots)[grouping.codes()]
     rows = np.flatnonzero(places >= 0)
     order, cuts = sorted_by(places[rows], len(slots))
     return Totals.of(pairs.take(rows[order]), cuts)

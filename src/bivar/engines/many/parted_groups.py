@@ -17,7 +17,7 @@ from bivar.engines.many.grouping import Grouping
 from bivar.engines.many.groups import finished, group_states, group_totals
 from bivar.engines.many.integers import Totals
 from bivar.engines.many.results import Request, Results
-from bivar.inputs.keys import joined_labels, key_columns
+from bivar.inputs.keys import joined_keys, key_columns
 from bivar.inputs.pairs import Pairs
 from bivar.inputs.table import Table
 
@@ -69,7 +69,7 @@ def parted_results(
             f"{quoted(source.x)} or {quoted(source.y)} holds times in one part of the data and "
             "another kind of value in another. Make them alike."
         )
-    grouping = Grouping(np.arange(0), 0, _frame(summary.labels), False)
+    grouping = Grouping(np.arange(0), 0, nw.from_native(summary.labels, eager_only=True), False)
     slots = grouping.in_order(np.arange(grouping.size))
     job = Job.of(request, summary.units or _ONES, summary.whole)
     results = finished(summary.states, slots, request, job)
@@ -112,9 +112,9 @@ def _merge_all(summaries: Iterable[_Summary]) -> _Summary | None:
 def _merged(summaries: Sequence[_Summary]) -> _Summary:
     from bivar.engines.compiled.group_sums import add_states
 
-    grouping = Grouping.of(joined_labels([_frame(one.labels) for one in summaries]))
+    grouping = Grouping.of(joined_keys([one.labels for one in summaries]))
     slots = grouping.occupied()
-    codes = np.searchsorted(slots, grouping.codes())
+    codes = grouping.places(slots)[grouping.codes()]
     states, start = layout.new_states(len(slots)), 0
     units = next((one.units for one in summaries if one.units), None)
     for one in summaries:
@@ -139,13 +139,7 @@ def _exact(source: Source, wanted: Any, part: Table) -> tuple[Array, Totals]:
     """Which of the wanted groups a part has, and their totals."""
     pairs, grouping = source.read(part)
     slots = grouping.occupied()
-    both = Grouping.of(joined_labels([_frame(wanted), grouping.labels_of(slots)]))
-    codes, places = both.codes(), np.full(both.size, -1)
-    places[codes[: len(wanted)]] = np.arange(len(wanted))
-    fits = places[codes[len(wanted) :]]
+    both = Grouping.of(joined_keys([wanted, grouping.labels_of(slots).to_native()]))
+    known, own = np.split(both.codes(), [len(wanted)])
+    fits = both.places(known)[own]
     return fits[fits >= 0], group_totals(pairs, grouping, slots[fits >= 0])
-
-
-def _frame(native: Any) -> nw.DataFrame[Any]:
-    frame: nw.DataFrame[Any] = nw.from_native(native, eager_only=True)
-    return frame
