@@ -21,6 +21,8 @@ from bivar.engines.summing import sums_of
 from bivar.inputs.column import Column
 from bivar.inputs.pairs import Pairs
 
+_CLEAR = 1e-3  # Sxy is off by about 1e-16 of its traffic, so above this share it has 12 digits.
+
 
 class Batch(NamedTuple):
     """Columns of equal length. `rows` is any pair of them, and knows how rows are named."""
@@ -96,7 +98,7 @@ def _from_products(whole: Products, first: Array, second: Array) -> tuple[Relate
         centred = (4 * sxx > sum_xx) & (4 * syy > sum_yy)
         # A sum that cancels to near 0 keeps only the rounding of its parts.
         least_traffic = size * np.maximum(4 / np.sqrt(n), np.minimum(1000 / n, 1))
-        clear_of_zero = abs(sxy) > 5e-4 * np.maximum(whole.traffic[first, second], least_traffic)
+        clear_of_zero = abs(sxy) > _CLEAR * np.maximum(whole.traffic[first, second], least_traffic)
         # An error in r grows by t² in the p-value, unless that is too small for a float anyway.
         steady_p = (n * r * r < 500 * unexplained) | (n * np.log(unexplained) < -1600)
         trusted = in_range & centred & clear_of_zero & steady_p & (unexplained > 1e-9)
