@@ -26,7 +26,7 @@ def exact_p_value(method: str, x: Ranks, y: Ranks, score: int, alternative: str)
     Kendall's score is concordant less discordant pairs. Spearman's is Σuv, where u and v are the
     doubled ranks less their mean.
     """
-    ties = sorted((tuple(ranks.counts.tolist()) for ranks in (x, y)), key=lambda t: (len(t), t))
+    ties = sorted((tuple(ranks.counts.tolist()) for ranks in (x, y)), key=lambda t: (-len(t), t))
     scores, ways = _distribution(method, *ties)
     return float(ways[as_extreme(scores, score, alternative)].sum() / ways.sum())
 
@@ -40,10 +40,13 @@ def as_extreme(values: Array, observed: float, alternative: str, slack: float = 
 
 @lru_cache(2048)
 def _distribution(method: str, x: tuple[int, ...], y: tuple[int, ...]) -> tuple[Array, Array]:
-    """The possible scores and the ways to get each, from the sizes of the runs of ties."""
+    """The possible scores and the ways to get each, from the sizes of the runs of ties.
+
+    y has no more runs than x.
+    """
     n = sum(x)
     untied_x = (n * n - sum(size * size for size in x)) // 2
-    if method == "kendall" and len(x) == n:
+    if method == "kendall" and len(y) == n:
         ways = np.ones(1)
         for size in range(2, n + 1):  # Each new item adds any number of inversions below `size`.
             ways = np.convolve(ways, np.ones(size))
@@ -55,22 +58,32 @@ def _distribution(method: str, x: tuple[int, ...], y: tuple[int, ...]) -> tuple[
 
     # Gains are never negative, so each differs from its part of the score by a constant.
     def product(run: int, item: int, _: int) -> int:
-        return int(x_ranks[run] * items[item])
+        return int((x_ranks[run] - x_ranks[0]) * (items[item] - items[0]))
 
     def agreement(_: int, item: int, used: int) -> int:
         return (used & lower[item]).bit_count() + (used & ~higher[item]).bit_count()
 
-    gain, offset = (agreement, untied_x) if method == "kendall" else (product, n * (n + 1) ** 2)
-    ways = _ways(x, gain)
+    at_means = n * (n + 1 - x_ranks[0]) * (n + 1 - items[0])
+    gain, offset = (agreement, untied_x) if method == "kendall" else (product, at_means)
+    ways = _ways(x, _alike(y), gain)
     gains = np.flatnonzero(ways)
     return gains - offset, ways[gains]
 
 
-def _ways(runs: tuple[int, ...], gain: Callable[[int, int, int], int]) -> Array:
+def _alike(runs: tuple[int, ...]) -> list[int]:
+    """For each set of items, as bits, the set with as many of each run, but the first ones."""
+    sets, start = [0], 0
+    for size in runs:
+        firsts = [(1 << some.bit_count()) - 1 << start for some in range(1 << size)]
+        sets, start = [new | old for new in firsts for old in sets], start + size
+    return sets
+
+
+def _ways(runs: tuple[int, ...], alike: list[int], gain: Callable[[int, int, int], int]) -> Array:
     """The number of pairings with each total gain, as each run of x takes its items of y in turn.
 
     For each set of items used, the counts are the digits of one long integer, so that adding a
-    gain to all of them is a shift.
+    gain to all of them is a shift. Sets that differ only by tied items go on as one.
     """
     n, counts = sum(runs), {0: 1}
     for run, size in enumerate(runs):
@@ -79,7 +92,7 @@ def _ways(runs: tuple[int, ...], gain: Callable[[int, int, int], int]) -> Array:
             free = [(1 << item, gain(run, item, used)) for item in range(n) if not used >> item & 1]
             for chosen in combinations(free, size):
                 taken, gained = map(sum, zip(*chosen, strict=True))
-                following[used | taken] += digits << _COUNT_BITS * gained
+                following[alike[used | taken]] += digits << _COUNT_BITS * gained
         counts = following
     (digits,) = counts.values()
     places = digits.bit_length() // _COUNT_BITS + 1
