@@ -88,7 +88,10 @@ class Formulas(Generic[Result]):
     def r(self) -> Result:
         """Pearson's correlation."""
         r = over_root(self.moments.sxy, (self.moments.sxx, self.moments.syy))
-        return cast(Result, np.clip(r, -1, 1) if isinstance(r, np.ndarray) else r)
+        if isinstance(r, np.ndarray):  # Floats leave a perfect r a few steps to either side of 1.
+            ends = abs(r) > 1 - 2**-50
+            r[ends] = np.sign(r[ends])
+        return cast(Result, r)
 
     @property
     def r_interval(self) -> Interval[Result]:

@@ -169,8 +169,8 @@ class Line(Formulas[float]):
             "constant_x": not moments.sxx,
             "two_points": self.df == 0,
             "few_points": self.df > 0 and self.n < 4,
-            "perfect_fit": perfect,
-            "near_perfect_fit": blurred and not perfect,
+            "perfect_fit": perfect and not blurred,
+            "near_perfect_fit": blurred,
             "through_origin": self.through_origin,
             "out_of_range": lost,
         }
@@ -203,8 +203,8 @@ _WARNINGS = {
     "few_points": "The interval of r is undefined: it needs at least 4 pairs.",
     "perfect_fit": "The points lie exactly on the line, so the standard errors are 0 and t and F "
     "have no finite value.",
-    "near_perfect_fit": "The points lie so close to the line that, with this many rows, the "
-    "standard errors and tests have fewer than 12 correct digits.",
+    "near_perfect_fit": "The points lie on the line, or so near it that with this many rows the "
+    "standard errors cannot be given to 12 digits. They may be 0, and t and F infinite.",
     "through_origin": "The intercept is fixed at 0, so it has no standard error. R² is uncentred: "
     "do not compare it with the R² of a line with an intercept.",
     "out_of_range": "A sum of squares or a coefficient is too large or too small for a float. "
