@@ -77,6 +77,7 @@ def visit(browser, url):
             permissions=["clipboard-read", "clipboard-write"],
         )
         contexts.append(context)
+        context.add_init_script("Math.random = () => 0.25")  # The pages draw their first seeds.
         page = context.new_page()
         page.on("console", on_console)
         page.on("pageerror", lambda error: faults.append(error.stack))

@@ -1,6 +1,7 @@
 import base64
 import io
 import json
+import re
 import shlex
 from datetime import date
 
@@ -174,7 +175,7 @@ def test_copied_code_reproduces_the_view(
     question = as_grid(table := ask("read", **upload(text.encode(), "my data.csv"), header=1))
     question["data"] |= {"header": 1, "file_name": None if edited else "my data.csv"}
     question |= {"weights": "w", "leave_out": table["rows"][-1:], "level": 0.9}
-    question |= {"null_slope": "-0.5", "alternative": "less", "predict": predict + ";"}
+    question |= {"null_slope": "-0.5", "alternative": "less", "predict": predict}
     if ";" in text:
         question["data"]["decimal"], question["null_slope"] = ",", "-0,5"
     shown = ask("analyse/fit", **question)["values"]
@@ -198,3 +199,73 @@ def test_the_solver_answers_and_blames_a_field(ask):
     assert ask("solve", 422, line="y = x^2")["field"] == "line"
     assert ask("solve", 422, givens={"n": "5"}, replace="1,2")["field"] == "replace"
     assert ask("solve", 422, givens={"carry": "1"})["field"] == "givens"
+    assert ask("solve", 422, text="n = 5, Σx = lots")["field"] == "text"
+
+
+def test_the_solver_reads_a_book_where_sigma_divides_by_n(ask):
+    book = {"text": "n = 10, σx = 2", "givens": {"sxy": "20"}}
+    assert ask("solve", **book)["values"]["slope"] == 20 / (10 * 4)
+    assert ask("solve", **book, divisor="n-1")["values"]["slope"] == 20 / (9 * 4)
+
+
+@pytest.mark.parametrize("file", ["t.csv", None])
+@pytest.mark.parametrize(("leave_out", "form"), [([], None), ([2, 30], "power")])
+def test_copied_code_and_the_report_give_the_open_sections(
+    ask, client, command, capsys, tmp_path, monkeypatch, file, leave_out, form
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("bivar.Chart.save", lambda chart, path: None)
+    (tmp_path / "t.csv").write_text(text := picker()["tutoring"]["text"])
+    question = as_grid(ask("read", text=text)) | {"by": "starting_level", "form": form}
+    question["data"]["file_name"] = file
+    question |= {"leave_out": leave_out, "open": list(SECTIONS), "predict": "5", "series": True}
+    question |= {"notation": "b+mx", "alternative": "less", "level": 0.9}
+
+    exec(ask("copy/python", **question)["text"], {})
+    outputs = [capsys.readouterr().out, ""]
+    for run in re.split(r"\n(?=bivar fit )", ask("copy/command", **question)["text"]):
+        start, _, rest = run.partition(" <<'END'\n")
+        result = command(*shlex.split(start)[1:], stdin=rest.removesuffix("END"))
+        assert result.code == 0, result.err
+        outputs[1] += result.out
+    outputs.append(client.post("/api/download/report.md", json=question).text)
+    for section in ("checks", "forms", "groups", "x_on_y"):
+        shown = re.findall(r"\d+\.\d{3,}", html_of(ask(f"analyse/{section}", **question)))
+        assert shown
+        assert [[one for one in shown if one not in output] for output in outputs] == [[]] * 3
+
+
+@pytest.mark.parametrize(
+    ("text", "control", "option"),
+    [
+        ("a\tb\n1\t2\n2\tgone\n3\t5\n4\t7", "Missing markers", "missing"),
+        ("a\tb\n03/01/2024\t2\n04/01/2024\t3\n05/02/2024\t5", "Order of dates", "day_first"),
+        ("a\tb\n1,000\t2\n2,000\t3\n3,000\t5", "Reading options", "decimal"),
+    ],
+)
+def test_advice_names_controls_and_not_flags(ask, text, control, option):
+    refusal = ask("analyse/fit", 422, data={"text": text})
+    assert (control in refusal["error"], refusal["option"]) == (True, option)
+    assert "--" not in refusal["error"]
+
+
+def test_checks_name_controls_and_leave_a_users_flag_alone(ask):
+    data = {"xs": " ".join(map(str, range(30))), "ys": " ".join(str(x * x) for x in range(30))}
+    text = html_of(ask("analyse/checks", data=data, x_name="--by"))
+    assert "under Other forms" in text
+    assert set(re.findall(r"--\w+", text)) == {"--by"}
+
+
+def test_typed_fractions_and_commas(ask):
+    table = ask("read", xs="1/2 1 3/2 2", ys="1 2 2 5")
+    assert ask("analyse/fit", **as_grid(table))["values"]["slope"] == 2.4
+    assert ask("read", xs="1/3 1", ys="1 2")["cells"][0] == ["0." + "3" * 17, "1"]
+
+    def places(data, predict):
+        values = ask("analyse/fit", data=data, predict=predict)["values"]
+        return [one["x"] for one in values["predictions"]]
+
+    assert places({"xs": "1,5; 2; 3", "ys": "1 2 4"}, "2,5") == [2.5]
+    assert places(HEIGHTS, "2,5") == [2, 5]
+    assert places(HEIGHTS, "150, 160") == [150, 160]
+    assert "one value or several" in ask("analyse/fit", 422, data=HEIGHTS, predict="1,000")["error"]

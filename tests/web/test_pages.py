@@ -64,6 +64,11 @@ def test_typing_data(visit):
     page.get_by_label("y values").fill("10 20 30 40")
     expect(headline(page)).to_have_text("x = 0 + 10 × <b>cost")
 
+    expect(page.get_by_label("x is called")).to_have_value("<b>cost")
+    page.get_by_label("y is called").fill("z")
+    expect(headline(page)).to_have_text("z = 0 + 10 × <b>cost")
+    page.get_by_label("y is called").fill("x")
+
     page.get_by_role("link", name="Solve").click()
     page.get_by_role("link", name="Analyse").click()
     expect(headline(page)).to_have_text("x = 0 + 10 × <b>cost")
@@ -90,6 +95,9 @@ def test_pasting_and_files(visit):
     expect(headline(page)).to_have_text("b = 0 + 1.5 × a")
     upload("")
     expect(page.get_by_role("alert")).to_be_visible()
+    press(page, "Undo")
+    expect(page.get_by_label("Missing markers")).to_have_value("gone")
+    expect(page.get_by_role("alert")).to_have_count(0)
     expect(headline(page)).to_have_text("b = 0 + 1.5 × a")
     upload("p,q\n" + "".join(f"{i},{7 * i + 1}\n" for i in range(6000)))
     expect(headline(page)).to_have_text("q = 1 + 7 × p")
@@ -110,7 +118,10 @@ def test_leaving_out_predicting_and_sharing(visit, url):
         press(page, "Report .html")
     assert "row 3 (172, 75.75)" in download.value.path().read_text("utf-8")
 
+    page.get_by_text("Other forms").click()
+    assert "--form compare" in copied(page, "Command line")
     other = visit(copied(page, "Link to this view").removeprefix(url))
+    expect(other.locator("[data-section=forms]")).to_have_attribute("open", "")
     expect(headline(other)).to_have_text(headline(page).inner_text())
     expect(other.locator("[name=predict]")).to_have_value("190")
     spot(other, 172, 75.75)
@@ -226,6 +237,9 @@ def test_solve(visit):
     page.fill("[name=sum_xy]", "13492")
     expect(page.locator(".tiles")).to_contain_text("0.7522")
     expect(page.locator("[data-panel=working] mfrac").first).to_be_visible()
+    press(page, "Clear")
+    page.get_by_label("Type or paste givens").fill("x̄ = 3, ȳ = 10, byx = 2")
+    expect(page.locator(".tiles")).to_contain_text("Intercept4")
 
 
 def test_own_answers_are_marked(visit):
@@ -280,22 +294,25 @@ def test_practice(visit):
 def test_accessible_and_no_wider_than_the_screen(visit, path, screen, theme):
     from axe_playwright_python.sync_playwright import Axe
 
-    page = visit(path, screen, theme)
-    if path == "simulate":
+    page, options = visit(path, screen, theme), {"resultTypes": ["violations"]}
+    if screen == "phone":  # The markup is the same, so only colour and layout are checked again.
+        options["runOnly"] = ["color-contrast", "scrollable-region-focusable", "target-size"]
+
+    def check():
+        page.evaluate("document.querySelectorAll('details').forEach((one) => (one.open = true))")
+        page.evaluate("new Promise((on) => requestAnimationFrame(() => requestAnimationFrame(on)))")
+        expect(page.locator("[aria-busy=true]")).to_have_count(0)
+        found = Axe().run(page, {"exclude": ["math"]}, options).response["violations"]
+        serious = [one for one in found if one["impact"] in ("serious", "critical")]
+        assert not [(one["id"], node["html"]) for one in serious for node in one["nodes"]]
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+    expect(page.locator("[data-panel] .bivar").first).to_be_visible()
+    if path == "simulate":  # A tab at a time: in a hidden one, the chart's handles have no place.
         for tab in page.get_by_role("tab").all():
             tab.click()
             page.locator("canvas:visible").first.wait_for()
+            check()
     else:
-        expect(page.locator("[data-panel] .bivar").first).to_be_visible()
-    page.evaluate("""() => {
-        for (const one of document.querySelectorAll("details")) one.open = true;
-        for (const one of document.querySelectorAll("[role=tabpanel]")) one.hidden = false;
-    }""")
-    expect(page.locator("[aria-busy=true]")).to_have_count(0)
-    options = {"resultTypes": ["violations"]}
-    if screen == "phone":  # The markup is the same, so only colour and layout are checked again.
-        options["runOnly"] = ["color-contrast", "scrollable-region-focusable", "target-size"]
-    found = Axe().run(page, {"exclude": ["math"]}, options).response["violations"]
-    serious = [one for one in found if one["impact"] in ("serious", "critical")]
-    assert not [(one["id"], node["html"]) for one in serious for node in one["nodes"]]
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        page.locator("[role=tabpanel]").evaluate_all("all => all.map(one => one.hidden = false)")
+        check()

@@ -16,7 +16,7 @@ from bivar.web.data import Data
 from bivar.web.grid import Grid, grid_of
 from bivar.web.marking import Answers, Mark, marks
 from bivar.web.question import Question
-from bivar.web.sections import SECTIONS, overview
+from bivar.web.sections import SECTIONS, overview, report
 from bivar.web.turns import in_turn
 from bivar.web.views import View, view
 
@@ -82,8 +82,7 @@ def download(name: FileName, question: Question) -> Response:
     if kind == "figure":
         content = question.chart.render(extension)
     elif kind == "report":
-        report = question.fit.report(series=question.series or None, **question.working)
-        content = report.render(FORMAT_OF[f".{extension}"])
+        content = report(question).render(FORMAT_OF[f".{extension}"])
     else:
         import polars.selectors as cs
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import numpy as np
@@ -17,11 +19,13 @@ from bivar.inputs.reading import (
     ReadOptions,
     holds_numbers,
     read_bytes,
+    read_list,
     read_text,
     split_list,
 )
 from bivar.inputs.sources import read_options
 from bivar.inputs.table import Table
+from bivar.show.numbers import MAX_DIGITS, rounded
 from bivar.web import limits
 from bivar.web.errors import FieldError, blaming
 from bivar.web.views import Form, Short
@@ -100,7 +104,11 @@ class Data(Form):
                 cells[name] = split_list(text or "", self.options)
                 if len(cells[name]) > limits.GRID_ROWS:
                     raise BivarError(f"A list holds {limits.GRID_ROWS:,} values. Use a file.")
-                ColumnReader(name, self.options).read(cells[name], lambda at: f"value {at + 1}")
+                column = read_list(text or "", name, self.options) if cells[name] else None
+                if column and not column.clock and "/" in (text or ""):
+                    cells[name] = written(
+                        column, self.options, 17
+                    )  # In a table, 1/2 may be a date.
         (fewer, short), (more, long) = sorted((len(one), name) for name, one in cells.items())
         if fewer != more:
             raise FieldError(
@@ -117,6 +125,20 @@ def require_modest(rows: int) -> None:
         raise BivarError(
             f"The app takes up to {limits.ROWS:,} rows. For more, use the command: bivar fit FILE"
         )
+
+
+def written(column: Column, options: ReadOptions, most_digits: int = MAX_DIGITS) -> list[str]:
+    """A column's values as cells that have only one reading."""
+
+    def text(value: float) -> str:
+        number = Fraction(value) * column.unit
+        if column.clock:
+            return str(column.clock.time(number))
+        digits = Decimal(repr(value)) if isinstance(value, float) else rounded(number, most_digits)
+        return str(digits).replace(".", options.decimal or ".")
+
+    values = zip(column.values[:].tolist(), column.absent(), strict=True)
+    return ["" if absent else text(value) for value, absent in values]
 
 
 class CellTable(Table):

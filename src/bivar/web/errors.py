@@ -8,11 +8,12 @@ from typing import Any
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import Response
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
 from bivar.core.errors import BivarError
 from bivar.show.escaping import printable
+from bivar.web.controls import advised_option, in_page_terms
 
 
 class Refusal(BaseModel):
@@ -22,6 +23,7 @@ class Refusal(BaseModel):
     field: str | None = None
     position: int | None = None
     column: str | None = None
+    option: str | None = Field(None, description="The reading option that may settle it.")
 
 
 class FieldError(BivarError):
@@ -47,7 +49,7 @@ def blaming(field: str) -> Iterator[None]:
 
 def refusal(status: int, message: str, **place: Any) -> Response:
     """A Refusal as a response."""
-    body = Refusal(error=printable(message), **place)
+    body = Refusal(error=printable(in_page_terms(message)), option=advised_option(message), **place)
     return Response(json.dumps(body.model_dump()), status, media_type="application/json")
 
 

@@ -1,8 +1,6 @@
 """A file or pasted text as the grid of cells that the page edits."""
 
 from contextlib import suppress
-from decimal import Decimal
-from fractions import Fraction
 
 from pydantic import BaseModel, Field
 
@@ -11,9 +9,9 @@ from bivar.inputs.choose import choose_pair
 from bivar.inputs.column import Column
 from bivar.inputs.reading import ReadOptions, SmallTable
 from bivar.inputs.table import Table
-from bivar.show.numbers import MAX_DIGITS, rounded
 from bivar.web import limits
-from bivar.web.data import CellTable, Data, require_modest
+from bivar.web.controls import in_page_terms
+from bivar.web.data import CellTable, Data, require_modest, written
 
 
 class Grid(BaseModel):
@@ -41,7 +39,7 @@ def grid_of(data: Data) -> Grid:
         x, y = choose_pair(table, None, None)
     except BivarError:  # The page shows its choice, and one click changes it.
         x, y, *_ = dict.fromkeys([*table.numeric_names(), *names])
-    cells, rows, notes = None, None, list(table.notes)
+    cells, rows, notes = None, None, [in_page_terms(note) for note in table.notes]
     if count <= limits.GRID_ROWS and count * len(names) <= limits.GRID_CELLS:
         numeric = table.numeric_names()
         cells = [_cells(table, name, name in numeric, data.options) for name in names]
@@ -71,7 +69,7 @@ def _cells(table: Table, name: str, numeric: bool, options: ReadOptions) -> list
         if _same(CellTable({name: typed}, options).column(name), column):
             return typed
     try:
-        return _written(column, options.decimal or ".")
+        return written(column, options)
     except OverflowError:  # Infinity, which is named in the same way.
         return typed
 
@@ -84,15 +82,3 @@ def _same(first: Column, second: Column) -> bool:
     if other.values[:0].dtype.kind == "f" or one.unit != other.unit:
         return bool((one.floats() == other.floats()).all()) and other.values[:0].dtype.kind == "f"
     return bool((one.values[:] == other.values[:]).all())
-
-
-def _written(column: Column, point: str) -> list[str]:
-    def text(value: float) -> str:
-        number = Fraction(value) * column.unit
-        if column.clock:
-            return str(column.clock.time(number))
-        digits = Decimal(repr(value)) if isinstance(value, float) else rounded(number, MAX_DIGITS)
-        return str(digits).replace(".", point)
-
-    values = zip(column.values[:].tolist(), column.absent(), strict=True)
-    return ["" if absent else text(value) for value, absent in values]

@@ -1,13 +1,16 @@
 """What the Analyse page asks: the data, the columns and every setting."""
 
+import re
 from functools import cached_property
 from typing import Any, Literal
 
 from pydantic import Field
 
 import bivar
+from bivar.core.errors import quoted
 from bivar.inputs.choose import choose_pair
-from bivar.inputs.reading import read_value, split_list
+from bivar.inputs.pairs import Pairs
+from bivar.inputs.reading import ReadOptions, read_value, split_list
 from bivar.inputs.table import Table
 from bivar.show.numbers import DEFAULT_DIGITS
 from bivar.web import limits
@@ -22,7 +25,6 @@ class Settings(Form):
     level: float = Field(0.95, gt=0, lt=1)
     alternative: Literal["two-sided", "less", "greater"] = "two-sided"
     null_slope: Short = "0"
-    divisor: Literal["n-1", "n"] = "n-1"
     notation: Literal["a+bx", "b+mx", "b0+b1x"] = "a+bx"
     digits: int = Field(DEFAULT_DIGITS, ge=1, le=17)
     predict: Short = Field("", description="Values of x, as a typed list.")
@@ -39,6 +41,7 @@ class Question(Settings):
     by: Short | None = None
     weights: Short | None = None
     leave_out: RowNumbers = Field([])
+    divisor: Literal["n-1", "n"] = "n-1"
     through_origin: bool = False
     per: Short = "day"
     plot: Literal["scatter", "segments", "squares", "residuals"] = "scatter"
@@ -46,6 +49,9 @@ class Question(Settings):
     everything: bool = Field(False, description="Whether to work every part, or the usual ones.")
     series: bool = Field(False, description="Whether the rows are known to be in time order.")
     form: Literal["quadratic", "exponential", "logarithmic", "power"] | None = None
+    open: list[Short] = Field(
+        [], max_length=20, description="The sections that copied code and the report also give."
+    )
 
     @cached_property
     def sources(self) -> tuple[str, str]:
@@ -67,6 +73,11 @@ class Question(Settings):
                 raise FieldError("Another column has this name. Choose a different one.", field)
         return Renamed(self._whole, roles)
 
+    @cached_property
+    def pairs(self) -> Pairs:
+        """Every row, with those that are incomplete or left out."""
+        return self.table.pairs(*self.names, self.weights)
+
     @property
     def keywords(self) -> dict[str, Any]:
         """Those of `bivar.fit`, apart from the data."""
@@ -85,8 +96,11 @@ class Question(Settings):
     def places(self) -> list[Any]:
         """The values of x to predict at."""
         fit, options = self.fit, self.data.options
+        commas = "," in self.predict and self._has_decimal_commas()
         with blaming("predict"):
-            places = [read_value(text, options) for text in typed_list(self.predict, options)]
+            places = [
+                read_value(text, options) for text in typed_list(self.predict, options, commas)
+            ]
             fit.predict(places)
         return places
 
@@ -101,13 +115,25 @@ class Question(Settings):
         """The plot at the top of the page."""
         return self.fit.plot(self.plot, predict=self.places)
 
+    def _has_decimal_commas(self) -> bool:
+        notes = [note for column in self.pairs.columns for note in column.notes]
+        return self.data.decimal == "," or "decimal commas" in notes
+
     @cached_property
     def _whole(self) -> Table:
         return self.data.table()
 
 
-def typed_list(text: str, options: Any) -> list[str]:
-    """The few values that were typed in one field."""
+def typed_list(text: str, options: ReadOptions, decimal_commas: bool = False) -> list[str]:
+    """The few values that were typed in one field. Often it is one, so 2,5 may be no list."""
+    text = text.strip(" ;")
+    if decimal_commas and re.fullmatch(r"[^\s,;]+,\d+", text):
+        return [text]
+    if re.fullmatch(r"\D?\d{1,3}(,\d{3})+(\.\d*)?", text):
+        raise bivar.BivarError(
+            f"{quoted(text)} could be one value or several. Leave out the commas, or put a space "
+            "after each."
+        )
     values = [value for value in split_list(text, options) if value]
     if len(values) > limits.PREDICTIONS:
         raise bivar.BivarError(f"Give at most {limits.PREDICTIONS} values.")

@@ -1,11 +1,13 @@
 """The sections of the Analyse page, each made of the library's own blocks."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from bivar.analysis.checks import checks_of
 from bivar.analysis.sensitivity import sensitivity_of
 from bivar.api.compare_groups import compare_groups
 from bivar.api.curves import CurveFit, FormComparison
+from bivar.core.errors import BivarError
 from bivar.core.line import Line
 from bivar.core.records import Prediction
 from bivar.show import summary, wording
@@ -75,7 +77,7 @@ def _groups(question: Question) -> Sequence[Block]:
     if question.by is None:
         advice = "Choose a column that sorts the rows into groups, such as a species or a class. "
         return [Sentence((advice, "The tutoring example has one."), "note")]
-    pairs = question.table.pairs(*question.names, question.weights)
+    pairs = question.pairs
     kept = ~pairs.marked(question.leave_out)
     pairs, labels = pairs.take(kept), question.table.labels(question.by).to_polars().filter(kept)
     settings = question.model_dump(include={"level", "per"})
@@ -108,6 +110,25 @@ SECTIONS: dict[str, Callable[[Question], Sequence[Block]]] = {
     "groups": _groups,
     "x_on_y": _x_on_y,
 }
+
+
+def opened(question: Question, *names: str) -> dict[str, Sequence[Block]]:
+    """Those of these sections that are open on the page, and have a result to show there."""
+    found = {}
+    for name in names:
+        if name in question.open and (name != "groups" or question.by):
+            with suppress(BivarError):
+                found[name] = SECTIONS[name](question)
+    return found
+
+
+def report(question: Question) -> Document:
+    """The library's report, with the open sections that it does not have of itself."""
+    titles = {"forms": "Other forms", "groups": "Groups", "x_on_y": "The second line"}
+    more: list[Block] = []
+    for name, blocks in opened(question, *titles).items():
+        more += [Heading(titles[name]), *blocks]
+    return question.fit.report(series=question.series or None, more=more, **question.working)
 
 
 def _untitled(document: Document) -> Sequence[Block]:

@@ -2,7 +2,7 @@
 
 import math
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 from fastapi import APIRouter
 from pydantic import Field
@@ -34,6 +34,8 @@ _TILES = {"slope": "Slope", "intercept": "Intercept", "r": "Correlation r", "r_s
 class Problem(Settings):
     """The givens of a problem, as text. A list has an item on each line."""
 
+    text: Short = Field("", description="As a book prints them: n = 5, Σx = 15, Σx² = 55.")
+    divisor: Literal["n-1", "n"] | None = Field(None, description="n for σ, and else n-1.")
     givens: dict[Short, Short] = Field({}, description="By the names that `bivar solve` takes.")
     line: Short = Field("", description="Equations, such as 8x - 10y + 66 = 0.")
     replace: Short = Field("", description="Corrections, such as 6,14=8,12.")
@@ -55,12 +57,16 @@ class Problem(Settings):
         for name in ("line", "replace", "add", "remove", "predict", "predict_x"):
             with blaming(name):
                 lists[name] = _items(name, getattr(self, name))
-        return self.model_dump(exclude={"givens", "answers", *lists}) | self.givens | lists
+        return self.model_dump(exclude={"text", "givens", "answers", *lists}) | self.givens | lists
 
     @cached_property
     def solution(self) -> Solution:
         """All that follows."""
-        return solve(**self.keywords)
+        keywords = self.keywords
+        if not self.text.strip():
+            return solve(**keywords)
+        with blaming("text"):
+            return solve(self.text, **keywords)
 
 
 class AnsweredProblem(Problem):

@@ -13,6 +13,7 @@ from bivar.show.numbers import DEFAULT_DIGITS
 from bivar.show.renderers.html import inline
 from bivar.show.tiles import Tile
 from bivar.web import limits
+from bivar.web.controls import in_page_terms
 
 Short = Annotated[str, Field(max_length=2000)]
 Seed = Annotated[int, Field(ge=0, le=limits.SEED)]
@@ -64,5 +65,5 @@ def _parts(blocks: Sequence[Block], digits: int) -> list[Part]:
         if isinstance(first, Figure):
             parts.append(Part(html=inline(first.caption, digits), chart=first.chart.spec))
         else:
-            parts.append(Part(html=Document(run, digits).html_fragment()))
+            parts.append(Part(html=in_page_terms(Document(run, digits).html_fragment())))
     return parts

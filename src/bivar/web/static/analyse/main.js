@@ -19,16 +19,9 @@ const result = one("#result");
 const settings = () =>
   Object.assign({}, ...all("#result, #settings, [data-settings]").map(valuesOf));
 const question = () => ({ ...settings(), ...asQuestion(reading()) });
+const opened = () => all("[data-section][open]").map((root) => root.dataset.section);
 const defaults = settings();
-const blanks = {
-  predict: "",
-  null_slope: "",
-  form: "",
-  method: "",
-  decimal: "",
-  day_first: "",
-  missing: "",
-};
+const blanks = { predict: "", null_slope: "", form: "", method: "" };
 
 let pause;
 let fitted = false;
@@ -96,6 +89,7 @@ function changed() {
 function fragment() {
   const { sheet: _, header, ...cellReading } = reading();
   const changes = Object.entries(settings()).filter(([name, value]) => value !== defaults[name]);
+  if (opened().length) changes.push(["open", opened()]);
   return sheet.cells
     ? toFragment({ ...asLink(), ...Object.fromEntries(changes), ...cellReading })
     : "";
@@ -115,15 +109,17 @@ function openLink() {
     toast("That link is incomplete. Ask for it to be sent again.");
     return false;
   }
+  sources.openSheet(() => loadLink(link), link);
   setValues(page, { ...blanks, ...defaults, ...link });
-  sources.replace(() => loadLink(link));
+  for (const root of link.open ? all("details[data-section]") : [])
+    root.open = link.open.includes(root.dataset.section);
   return true;
 }
 
 const marking = wireMarking(one(".marking"), "mark/data", question);
 const sources = wireSources(changed);
 wirePoints(() => sources.replace(() => {}));
-wireExports(result, question, fragment);
+wireExports(result, () => ({ ...question(), open: opened() }), fragment);
 onAction(result, { restore: () => sources.replace(() => (sheet.leftOut = [])) });
 page.addEventListener("input", ({ target }) => {
   if (target.name && target.closest("#result, #settings, [data-settings]")) changed();

@@ -13,10 +13,14 @@ const MOST_BYTES = Number(one(".workspace").dataset.mostBytes);
 
 export const reading = () => valuesOf(one("#reading"));
 
+function setReading(options) {
+  for (const option of all("#reading [name]")) option.value = options[option.name] ?? "";
+}
+
 /** Wires the data card. `changed` is called whenever the sheet has changed. */
 export function wireSources(changed) {
   let pending = null; // What to read next, and what to do with it.
-  let earlier = null; // The sheet before it was last replaced.
+  let earlier = null; // The sheet and its reading options, before they were last replaced.
 
   const read = latest(card, async () => {
     if (!pending) return;
@@ -38,15 +42,15 @@ export function wireSources(changed) {
   }
 
   function keep() {
-    earlier = structuredClone(sheet);
-    undo.hidden = !earlier.count;
+    earlier = { sheet: structuredClone(sheet), options: reading() };
+    undo.hidden = !sheet.count;
   }
 
   /** Reads a new table, on the Table tab. */
   function open(source, then) {
     keep();
     selectTab("table");
-    for (const option of all("#reading [name]")) option.value = "";
+    setReading({});
     pending = { source, then };
     return read();
   }
@@ -132,18 +136,25 @@ export function wireSources(changed) {
       replace(() => Object.assign(sheet.roles, { x: sheet.roles.y, y: sheet.roles.x }));
     },
     clear() {
-      keep();
       setValues(document, { predict: "", text: "" });
-      replace(() => loadColumns(["x", "y"], [[], []]));
+      openSheet(() => loadColumns(["x", "y"], [[], []]), {});
       if (!one("#panel-table").hidden) focusCell(0, 0);
     },
     undo() {
-      replace(() => Object.assign(sheet, earlier));
+      setReading(earlier.options);
+      replace(() => Object.assign(sheet, earlier.sheet));
       undo.hidden = true;
     },
   });
 
-  return { openExample, replace };
+  /** Puts another sheet in place, with these reading options, and lets Undo bring this one back. */
+  function openSheet(make, options) {
+    keep();
+    setReading(options);
+    replace(make);
+  }
+
+  return { openExample, openSheet, replace };
 }
 
 /** After a table is read again with other options, its columns keep their roles if they can. */
@@ -176,13 +187,17 @@ function drawControls() {
     select.value = sheet.roles[role] ?? -1;
   }
   for (const role of ["x", "y"]) {
-    const [input, column] = [field(`${role}_name`), sheet.roles[role]];
-    if (input.value !== sheet.labels[column]) input.value = sheet.labels[column];
-    input.placeholder = sheet.names[column];
+    const column = sheet.roles[role];
+    for (const input of all(`[name=${role}_name]`)) {
+      if (input.value !== sheet.labels[column]) input.value = sheet.labels[column];
+      input.placeholder = sheet.names[column];
+    }
   }
   const size = `${sheet.count.toLocaleString("en")} row${sheet.count === 1 ? "" : "s"}`;
   const origin = sheet.source?.file_name ? ` from ${sheet.source.file_name}` : "";
-  one("#about").textContent = `${size}${origin}. ${sheet.about}`;
+  const isChoice = sheet.names.length > 2 && !sheet.example;
+  const choice = isChoice ? `Choose x and y above, from ${sheet.names.length} columns. ` : "";
+  one("#about").textContent = `${size}${origin}. ${choice}${sheet.about}`;
   field("predict").previousElementSibling.textContent =
     `Predict ${labelOf(sheet.roles.y)} at ${labelOf(sheet.roles.x)} =`;
   picker.value = sheet.example;

@@ -1,7 +1,7 @@
 // Data and settings in a URL's fragment, which a browser never sends to a server.
 // It reads like #x=1,2,3&y=2,4,5&level=0.9, so a teacher can write one by hand.
 
-const LISTS = ["x", "y", "by", "weights", "names", "leave_out"];
+const LISTS = ["x", "y", "by", "weights", "names", "leave_out", "open"];
 
 export function toFragment(values) {
   const encoded = (value) => [value].flat().map(encodeURIComponent).join(",");

@@ -90,20 +90,17 @@ export function showRefusal(root, refusal) {
   );
   shown.set(root, { note, field });
   // Unfold the option that the message offers as the way out, unless this is a slip in typing.
-  const option =
-    !field?.contains(document.activeElement) && refusal.message.match(/--([a-z-]+)/)?.[1];
-  if (option)
-    one(`[name="${option.replace("-", "_")}"]`, root)
-      ?.closest("details")
-      ?.setAttribute("open", "");
+  if (refusal.option && !field?.contains(document.activeElement))
+    unfold(one(`[name=${refusal.option}]`, root));
   if (!field) {
     (one("[data-result]", root) ?? one("[data-errors]", root) ?? root).prepend(note);
     return;
   }
   if (field.name) field.setAttribute("aria-invalid", "true");
   field.setAttribute("aria-describedby", note.id);
-  field.closest("details")?.setAttribute("open", "");
+  unfold(field);
   (field.closest(".seed, .grid") ?? field.closest(".field") ?? field).after(note);
 }
 
+const unfold = (field) => field?.closest("details")?.setAttribute("open", "");
 const isOnPage = (field) => !field.closest("[hidden]");

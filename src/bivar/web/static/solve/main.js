@@ -9,6 +9,7 @@ const EXAMPLES = {
   sums: { n: 5, sum_x: 15, sum_y: 25, sum_xx: 55, sum_yy: 135, sum_xy: 83, predict: 4 },
   summaries: { mean_x: 65, mean_y: 67, sd_x: 2.5, sd_y: 3.5, r: 0.8, predict: 70 },
   lines: { line: "8x - 10y + 66 = 0\n40x - 18y = 214", var_x: 9 },
+  book: { text: "x̄ = 36, ȳ = 85, σx = 11, σy = 8, r = 0.66", predict_x: 75 },
   corrected: {
     n: 25,
     sum_x: 125,
@@ -49,9 +50,9 @@ function problem() {
 const marking = wireMarking(one(".marking"), "mark/givens", problem);
 
 const update = latest(page, async () => {
-  const { givens, line } = problem();
+  const { givens, line, text } = problem();
   for (const fold of folds) fold.classList.toggle("filled", entered(fold));
-  page.classList.toggle("empty", !line && !Object.keys(givens).length);
+  page.classList.toggle("empty", !line && !text && !Object.keys(givens).length);
   marking.unmark();
   if (page.classList.contains("empty")) return;
   const view = await post("solve", problem());
@@ -63,7 +64,7 @@ function start(values) {
   for (const field of folds.flatMap((fold) => all("[name]", fold))) field.value = "";
   setValues(page, { example: "", ...values });
   for (const fold of folds) fold.open = entered(fold);
-  if (!folds.some(entered)) folds[0].open = true;
+  if (!folds.some(entered)) for (const fold of folds.slice(0, 2)) fold.open = true;
   update();
 }
 
