@@ -130,6 +130,16 @@ def test_rows_left_out_are_listed():
     assert fit.residuals()["row"].to_list() == [1, 2, 4, 5]
 
 
+@pytest.mark.parametrize("options", [{}, {"through_origin": True}, {"weights": X}])
+def test_many_predictions_agree_with_single_ones(options):
+    fit = bivar.fit(np.array(X) + 1.8e9, Y, **options)
+    places = 1.8e9 + np.arange(5000) / 500
+    many = fit.predict(places, weight=2)
+    for at in 0, 499, 500, 1234, 2500, 2501:
+        one = fit.predict(places[at], weight=2).to_dict()
+        assert many[at].to_dict() == {name: pytest.approx(one[name], rel=1e-13) for name in one}
+
+
 def test_the_ends_of_the_data_are_not_extrapolated():
     fit = bivar.fit([Decimal("0.1"), Decimal("0.2"), Decimal("0.3")], [1, 2, 4])
     assert [one.extrapolated for one in fit.predict([0.1, 0.3, 0.31])] == [False, False, True]

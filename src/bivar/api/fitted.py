@@ -1,13 +1,16 @@
 """`Fit`: a line, and all that can be asked of it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from dataclasses import dataclass, replace
 from datetime import date, time, timedelta
 from fractions import Fraction
 from typing import Any, Unpack, overload
 
+import numpy as np
+
 from bivar.analysis.checks import Checks, checks_of
 from bivar.analysis.inverse import InversePrediction, inverse_prediction
+from bivar.analysis.predictions import many_predictions
 from bivar.analysis.residuals import residual_columns
 from bivar.analysis.rows import Rows
 from bivar.analysis.sensitivity import Sensitivity, sensitivity_of
@@ -17,7 +20,9 @@ from bivar.api.report import doubts, report
 from bivar.api.settings import new_weight
 from bivar.core.line import Line
 from bivar.core.records import Prediction
+from bivar.engines.summing import EXACT_ROWS
 from bivar.inputs.exact_numbers import exact_options, is_many
+from bivar.inputs.sequences import column_of
 from bivar.show import apa, summary
 from bivar.show.blocks import Block
 from bivar.show.charts.chart import Chart
@@ -44,6 +49,10 @@ class Fit(Line, Shown):
     def predict(self, x: Any, *, weight: Any = 1) -> Prediction | list[Prediction]:
         """The prediction at x, or a list of them. `weight` is that of the new observation."""
         weight = new_weight(weight)
+        if isinstance(x, Sized) and is_many(x) and len(x) > EXACT_ROWS and not self.x.clock:
+            column = column_of(x, "x")
+            if not column.clock and np.isfinite(column.floats()).all():
+                return many_predictions(self, column, weight)
         predicted = [self.prediction(place, weight) for place in self._places(x)]
         return predicted if is_many(x) else predicted[0]
 
