@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Unpack
 
 from bivar.analysis.group_sums import MOST_GROUPS, GroupSample, GroupSums, Key, TooManyGroupsError
 from bivar.analysis.rows import Rows
+from bivar.api.many import require_aligned
 from bivar.api.settings import inference_of, input_files, time_unit
 from bivar.core.arithmetic import Array
 from bivar.core.errors import BivarError
@@ -19,7 +20,6 @@ from bivar.core.sums import Sums
 from bivar.core.variables import Variable
 from bivar.engines.streaming import Names
 from bivar.inputs.pairs import Pairs
-from bivar.inputs.sequences import require_same_labels
 from bivar.inputs.sources import Reading, chosen_names, optional_table, pairs_of
 from bivar.inputs.table import Table
 from bivar.show import groups as words, summary
@@ -124,7 +124,7 @@ def compare_groups(
         work = partial(_batch_part, names, keys, per, sample)
         whole = _merged(table.gather(work, list(dict.fromkeys(filter(None, (*names, *keys))))))
     else:
-        require_same_labels(x, by)
+        require_aligned(data, x, y, weights, by=by)
         labels, (x, y) = key_columns(table, by), names[:2] if names else (x, y)
         whole = _part(pairs_of(x, y, weights, table).per(per), labels, sample)
         keys = [one.name for one in labels]

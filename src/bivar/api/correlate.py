@@ -8,6 +8,7 @@ from bivar.analysis.correlation.pair import Request, from_rows, from_sums
 from bivar.analysis.correlation.resampling import resample_count
 from bivar.analysis.ranks import ranked
 from bivar.analysis.rows import Rows
+from bivar.api.many import require_aligned
 from bivar.api.origin import Origin, summed
 from bivar.api.settings import inference_of, input_files
 from bivar.core.correlation import METHODS, Coefficient
@@ -19,7 +20,7 @@ from bivar.engines.summing import sums_of
 from bivar.inputs.choose import find_column
 from bivar.inputs.column import Column
 from bivar.inputs.pairs import Pairs
-from bivar.inputs.sequences import column_of, require_same_labels
+from bivar.inputs.sequences import column_of
 from bivar.inputs.sources import Reading, chosen_names, optional_table, pairs_of
 from bivar.inputs.table import Table
 from bivar.show import correlation, summary
@@ -109,6 +110,8 @@ def correlate(
         sums, x_variable, y_variable, origin = summed(x, y, None, table, "day", {})
         found = from_sums(sums, x_variable, y_variable, request.inference)
         return Correlation(**vars(found), _sums=sums, _origin=replace(origin, files=files))
+    if control is not None:
+        require_aligned(data, x, y, control)
     given, third = _variables(x, y, control, table)
     pairs = given.complete()
     if third is not None:
@@ -124,7 +127,6 @@ def correlate(
 
 def _variables(x: Any, y: Any, control: Any, table: Table | None) -> tuple[Pairs, Column | None]:
     if table is None or not isinstance(control, str | int):
-        require_same_labels(x, control)
         third = None if control is None else column_of(control, "control").per("day")
         return pairs_of(x, y, None, table).per("day"), third
     name = find_column(table, control)

@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from typing import Any, Unpack
 
-from bivar.api.many import indexed, request_of, result_frame, several
+from bivar.api.many import request_of, require_aligned, result_frame
 from bivar.api.settings import inference_of, time_unit
 from bivar.core.errors import BivarError
-from bivar.inputs.sequences import require_same_labels
 from bivar.inputs.sources import Reading, backend_of, chosen_names, optional_table, pairs_of
 
 
@@ -57,7 +56,7 @@ def fit_groups(
             )
         labels, results = parted_results(table, Source(x, y, weights_name, names, unit), request)
     else:
-        require_same_labels(indexed(x, data), *several(by), weights)
+        require_aligned(data, x, y, weights, by=by)
         pairs, keys = pairs_of(x, y, weights, table).per(unit), key_columns(table, by)
         require_rows(keys, len(pairs))
         labels, results = group_results(pairs, Grouping.of(keys), request)

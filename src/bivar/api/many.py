@@ -1,6 +1,6 @@
 """What `fit_groups` and `fit_rolling` share: their settings, and the table that they return."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +12,7 @@ from bivar.core.inference import Inference
 from bivar.core.line import DIVISORS
 from bivar.engines.many.layout import OK, STATUSES
 from bivar.engines.many.results import STATISTICS, Request, Results
+from bivar.inputs.sequences import require_same_labels
 
 if TYPE_CHECKING:
     import narwhals as nw
@@ -48,14 +49,14 @@ def _statistics(given: str | Iterable[str] | None) -> Sequence[str]:
 
 def indexed(x: Any, data: Any) -> Any:
     """A column that has the rows' pandas index, where they have one."""
-    return data.iloc[:, 0] if hasattr(data, "iloc") else x
+    return data.iloc[:, 0] if hasattr(data, "iloc") and data.shape[1] else x
 
 
-def several(by: Any) -> Sequence[Any]:
-    """Each key that may have an index of its own."""
-    return (
-        by if isinstance(by, list | tuple) and any(hasattr(one, "iloc") for one in by[:9]) else [by]
-    )
+def require_aligned(data: Any, *given: Any, by: Any = None) -> None:
+    """Refuse a pandas Series whose index is not that of the frame, or of another Series."""
+    columns = data.values() if isinstance(data, Mapping) else [indexed(None, data)]
+    listed = isinstance(by, list | tuple) and any(hasattr(one, "iloc") for one in by[:9])
+    require_same_labels(*columns, *given, *(by if listed else [by]))
 
 
 def result_frame(labels: Sequence["nw.Series[Any]"], results: Results, backend: Any) -> Any:

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from typing import Any, Unpack
 
-from bivar.api.many import indexed, request_of, result_frame, several
+from bivar.api.many import indexed, request_of, require_aligned, result_frame
 from bivar.api.settings import inference_of, time_unit
 from bivar.core.errors import BivarError, quoted
 from bivar.inputs.choose import find_column
 from bivar.inputs.column import Column
-from bivar.inputs.sequences import column_of, require_same_labels
+from bivar.inputs.sequences import column_of
 from bivar.inputs.sources import Reading, backend_of, chosen_names, optional_table, pairs_of
 from bivar.inputs.spans import Window
 from bivar.inputs.table import Table
@@ -61,7 +61,8 @@ def fit_rolling(
     if table is not None:
         x, y = _pair_names(table, x, y, weights, names, time_name)
     pairs = pairs_of(x, y, weights, table).per(unit)
-    require_same_labels(source := indexed(x, data), *several(by), time, weights)
+    require_aligned(data, x, y, time, weights, by=by)
+    source = indexed(x, data)
     keys = [] if by is None else key_columns(table, by)
     times: Column | None = None
     if table is not None and time_name not in (None, x):
