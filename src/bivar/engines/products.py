@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from bivar.core.arithmetic import Array, quotient
+from bivar.engines.many.layout import aligned
 from bivar.engines.threads import in_parallel
 from bivar.inputs.column import Column
 
@@ -119,7 +120,8 @@ def _summed(columns: Sequence[_Centred], large: bool, blocks: Sequence[slice]) -
     # Rounding errors mostly cancel. Those of a value that is added again and again pile up.
     carefully = any(column.repeats for column in columns)
     whole, by_column = np.zeros((5, count, count)), np.zeros((3, count, 1))
-    products, traffic, space = whole[3], whole[4], _aligned(2, count * _BLOCK_ROWS)
+    products, traffic = whole[3:]
+    space = aligned(2 * count * _BLOCK_ROWS).reshape(2, -1)
     with np.errstate(all="ignore"):
         for rows in blocks:
             size = rows.stop - rows.start
@@ -145,12 +147,6 @@ def _summed(columns: Sequence[_Centred], large: bool, blocks: Sequence[slice]) -
                 by_column += np.full_like(totals, size), totals, part.diagonal()[:, None]
         whole[:3] += by_column
     return whole
-
-
-def _aligned(lines: int, size: int) -> Array:
-    """Space that starts on a cache line."""
-    space = np.empty(lines * size + 8)
-    return space[-space.ctypes.data % 64 // 8 :][: lines * size].reshape(lines, size)
 
 
 def _blas_gram(block: Array) -> Array:

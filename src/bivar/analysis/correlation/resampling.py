@@ -64,11 +64,8 @@ def bootstrap_interval(
     method: str, columns: Sequence[Array], count: int, seed: int, inference: Inference
 ) -> tuple[Interval[float], int]:
     """The percentile interval from resampled rows, and how many resamples had no r."""
-    columns, n, random = (
-        _prepared(method, columns),
-        len(columns[0]),
-        np.random.default_rng([seed, 1]),
-    )
+    columns, n = _prepared(method, columns), len(columns[0])
+    random = np.random.default_rng([seed, 1])
 
     def resampled(size: int) -> Array:
         rows = random.integers(n, size=(size, n))

@@ -61,9 +61,8 @@ class Results:
             zero = np.where(status, np.nan, 0.0)
             line = replace(_moments(block, n, layout.UNCENTRED), mean_x=0, mean_y=0, intercept=zero)
         formulas = tests = Formulas[Array](moments, line, request.inference, request.divisor)
-        if (
-            request.inference.null_slope
-        ):  # The subtraction was done before the moments were rounded.
+        if request.inference.null_slope:
+            # The subtraction was done before the moments were rounded.
             excess = block[_first_row(line) + layout.EXCESS]
             inference = replace(request.inference, null_slope=0)
             tests = replace(formulas, line=replace(line, sxy=excess), inference=inference)
