@@ -35,7 +35,7 @@ def key_names(table: Table | None, by: Any) -> list[str]:
 def key_columns(table: Table | None, by: Any) -> list[nw.Series[Any]]:
     """The keys, from a name or a label for each row, or from a list of names or of arrays."""
     if (names := key_names(table, by)) and table is not None:
-        return [in_backend(_labels(table, name), table.backend) for name in names]
+        return [in_backend(table.labels(name).alias(name), table.backend) for name in names]
     if not _are_columns(by):
         return [_given(by, "group")]
     keys: list[nw.Series[Any]] = []
@@ -44,10 +44,6 @@ def key_columns(table: Table | None, by: Any) -> list[nw.Series[Any]]:
         key = key.alias(f"{key.name}_{place}") if key.name in [one.name for one in keys] else key
         keys.append(in_backend(key, keys[0].implementation) if keys else key)
     return keys
-
-
-def _labels(table: Table, name: str) -> nw.Series[Any]:
-    return joined_labels([batch.labels(name).alias(name) for batch in table.batches([name])])
 
 
 def _are_columns(by: Any) -> bool:

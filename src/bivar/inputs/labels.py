@@ -9,6 +9,7 @@ from bivar.core.errors import BivarError, quoted
 from bivar.inputs.frames import native_series
 
 _TICKS = ("ns", "us", "ms")
+_NUMBER = r"^-?(0|[1-9][0-9]{0,14})(\.0|\.[0-9]*[1-9])?$"
 
 
 def joined_labels(parts: Sequence[nw.Series[Any]]) -> nw.Series[Any]:
@@ -34,12 +35,18 @@ def _is_text(part: Any) -> bool:
 
 
 def _common_type(parts: Sequence[Any]) -> Any:
-    """Text takes the others' type, but beside integers it stays text, as in one file: 007."""
+    """Text takes the others' type. Beside integers it stays text, as 007 does in one file, unless
+    it is floats: pandas writes 7.0 in any file where the column has a gap."""
     import polars
 
     typed = [part for part in parts if not _is_text(part)]
-    if not typed or (len(typed) < len(parts) and all(part.dtype.is_integer() for part in typed)):
+    texts = [part.cast(polars.String) for part in parts if _is_text(part)]
+    if not typed:
         return polars.String()
+    if texts and all(part.dtype.is_integer() for part in typed):
+        text = polars.concat(texts)
+        floats = text.str.contains(_NUMBER).all() and text.str.ends_with(".0").any()
+        return polars.Float64() if floats and all(map(_fit_floats, typed)) else polars.String()
     if all(part.dtype.is_numeric() for part in typed):
         if any(part.dtype.is_float() for part in typed):
             long = any(part.dtype.is_integer() and not _fit_floats(part) for part in typed)

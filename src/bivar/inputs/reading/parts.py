@@ -10,6 +10,7 @@ import numpy as np
 from bivar.core.arithmetic import Array
 from bivar.inputs.column import Column
 from bivar.inputs.joining import joined
+from bivar.inputs.labels import joined_labels
 from bivar.inputs.pairs import Pairs
 from bivar.inputs.table import Progress, Table
 
@@ -34,10 +35,7 @@ class PartedTable(Table):
         return self._columns([name])[0]
 
     def labels(self, name: str) -> nw.Series[Any]:
-        parts = [batch.labels(name) for batch in self.batches([name])]
-        if any(part.dtype != parts[0].dtype for part in parts):
-            parts = [part.cast(nw.String()) for part in parts]
-        return nw.concat([part.to_frame() for part in parts]).get_column(name)
+        return joined_labels([batch.labels(name) for batch in self.batches([name])])
 
     def pairs(self, x: str, y: str, weights: str | None = None) -> Pairs:
         x_column, y_column, *rest = self._columns([x, y] if weights is None else [x, y, weights])
