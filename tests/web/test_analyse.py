@@ -137,6 +137,7 @@ def test_groups_leave_out_the_same_rows(ask):
     text = html_of(ask("analyse/groups", data=data, by="starting_level", leave_out=[2, 30]))
     assert "Simpson" in text
     assert "34 pairs" in text
+    assert "Left out by choice: line" in text
 
 
 def test_downloads(client):

@@ -69,9 +69,13 @@ def test_typing_data(visit):
     expect(headline(page)).to_have_text("z = 0 + 10 × <b>cost")
     page.get_by_label("y is called").fill("x")
 
+    page.get_by_label("y values").fill("10 20 3o")
+    page.get_by_role("tab", name="Table").click()
+    expect(page.get_by_role("alert")).to_contain_text("'3o'")
     page.get_by_role("link", name="Solve").click()
     page.get_by_role("link", name="Analyse").click()
     expect(headline(page)).to_have_text("x = 0 + 10 × <b>cost")
+    expect(page.get_by_label("y values")).to_have_value("10 20 3o")
 
 
 def test_pasting_and_files(visit):

@@ -15,14 +15,14 @@ from bivar.show.blocks import Block, Bullets, Figure, Heading, Sentence, Text
 from bivar.show.document import Document
 from bivar.show.tiles import line_tiles
 from bivar.web.question import Question
-from bivar.web.views import View, view
+from bivar.web.views import View, has_role, view
 
 
 def overview(question: Question) -> View:
     """The top of the page: the equation, the plot, what they mean, and any predictions."""
     fit = question.fit
     predicted = fit.predict(question.places)
-    remarks = [one for one in fit.summary().blocks if _role(one) in ("warning", "note")]
+    remarks = [one for one in fit.summary().blocks if has_role(one, "warning", "note")]
     panels: dict[str, Sequence[Block]] = {
         "plot": [Figure(question.chart, "")],
         "meaning": [Bullets(summary.interpretation(fit)), *remarks],
@@ -82,7 +82,11 @@ def _groups(question: Question) -> Sequence[Block]:
     pairs, labels = pairs.take(kept), question.table.labels(question.by).to_polars().filter(kept)
     settings = question.model_dump(include={"level", "per"})
     compared = compare_groups(pairs.x, pairs.y, by=labels, weights=pairs.weights, **settings)
-    return [*_untitled(compared.summary()), Figure(compared.plot(), "")]
+    notes = summary.left_out_by_choice(question.pairs.take(~kept) if not kept.all() else None)
+    fit = question.fit
+    if fit.through_origin or fit.inference.null_slope or question.alternative != "two-sided":
+        notes += [Sentence("Here each line has an intercept, and a two-sided test of 0.", "note")]
+    return [*_untitled(compared.summary()), *notes, Figure(compared.plot(), "")]
 
 
 def _x_on_y(question: Question) -> Sequence[Block]:
@@ -134,7 +138,3 @@ def report(question: Question) -> Document:
 def _untitled(document: Document) -> Sequence[Block]:
     """A section has a title of its own."""
     return document.blocks[isinstance(document.blocks[0], Heading) :]
-
-
-def _role(block: Block) -> str | None:
-    return block.role if isinstance(block, Sentence) else None

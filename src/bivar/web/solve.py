@@ -11,7 +11,6 @@ from bivar.api.mark import mark
 from bivar.api.solve import GIVENS, Solution, solve
 from bivar.core.errors import quoted, suggestion
 from bivar.inputs.reading import ReadOptions
-from bivar.show.blocks import Block, Sentence
 from bivar.show.numbers import Number
 from bivar.show.tiles import Tile
 from bivar.teach.coding import CODING
@@ -22,12 +21,13 @@ from bivar.web.errors import FieldError, blaming
 from bivar.web.marking import Answers, Mark, marks
 from bivar.web.question import Settings, typed_list
 from bivar.web.turns import in_turn
-from bivar.web.views import Short, View, view
+from bivar.web.views import Short, View, has_role, view
 
 router = APIRouter(prefix="/api", tags=["Solve"])
 
 _SMALL_CHARACTERS = 600
 _NAMES = (*GIVENS, *CODED, *CODING)
+_HEADLINES = ("result", "warning")
 _TILES = {"slope": "Slope", "intercept": "Intercept", "r": "Correlation r", "r_squared": "R²"}
 
 
@@ -91,9 +91,9 @@ def _view(problem: Problem) -> View:
     solution = problem.solution
     _, *blocks = solution.summary().blocks
     panels = {
-        "answers": [block for block in blocks if _is_headline(block)],
+        "answers": [block for block in blocks if has_role(block, *_HEADLINES)],
         "working": solution.steps().blocks,
-        "rest": [block for block in blocks if not _is_headline(block)],
+        "rest": [block for block in blocks if not has_role(block, *_HEADLINES)],
     }
     tiles = [
         Tile(label, "–", "the givens leave it open")
@@ -116,7 +116,3 @@ def _items(name: str, text: str) -> list[str]:
     else:
         Corrections.of(**dict.fromkeys(("replace", "add", "remove")) | {name: items})
     return items
-
-
-def _is_headline(block: Block) -> bool:
-    return isinstance(block, Sentence) and block.role in ("result", "warning")

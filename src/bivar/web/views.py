@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from bivar.core.records import json_value
-from bivar.show.blocks import Block, Figure, Text
+from bivar.show.blocks import Block, Figure, Sentence, Text
 from bivar.show.document import Document
 from bivar.show.numbers import DEFAULT_DIGITS
 from bivar.show.renderers.html import inline
@@ -55,6 +55,11 @@ def view(
         panels={name: _parts(blocks, digits) for name, blocks in panels.items()},
         values=json_value(values or {}),
     )
+
+
+def has_role(block: Block, *roles: str) -> bool:
+    """Whether a block is a sentence of one of these kinds."""
+    return isinstance(block, Sentence) and block.role in roles
 
 
 def _parts(blocks: Sequence[Block], digits: int) -> list[Part]:

@@ -27,12 +27,18 @@ export function drawGrid() {
   for (const extra of all(".extra", head)) extra.remove();
   const others = columns.filter((at) => at !== sheet.roles.x && at !== sheet.roles.y);
   head.append(...others.map((at) => element("span", { class: "extra" }, labelOf(at))));
-  grid.style.setProperty("--columns", 2 + others.length);
+  grid.style.setProperty("--widths", columns.map(widthOf).join(" ") || null);
   pane.hidden = !sheet.cells;
   one("#too-long").hidden = !pane.hidden;
   if (!sheet.cells) return;
   body.style.height = `${length() * ROW_HEIGHT}px`;
   drawRows();
+}
+
+/** Long cells, such as dates, take room from short ones. */
+function widthOf(column) {
+  const longest = Math.max(...sheet.cells[column].slice(0, SHOWN).map((cell) => cell.length));
+  return `minmax(0, ${clamp(longest, 6, 12)}fr)`;
 }
 
 function drawRows() {

@@ -128,11 +128,12 @@ addEventListener("hashchange", openLink);
 
 const kept = remember("analyse", () => {
   const values = { ...settings(), ...reading() };
-  return sheet.cells && { sheet: { ...sheet, source: null }, values };
+  return sheet.cells && { sheet: { ...sheet, source: null }, values, draft: sources.draft() };
 });
 if (!openLink()) {
   if (kept) {
     setValues(page, kept.values);
     sources.replace(() => Object.assign(sheet, kept.sheet));
+    if (kept.draft) sources.resume(kept.draft);
   } else sources.openExample("height_weight");
 }

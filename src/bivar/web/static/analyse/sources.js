@@ -81,7 +81,8 @@ export function wireSources(changed) {
   }
 
   const selectTab = tabs(one("[role=tablist]", card), (name) => {
-    if (name === "lists" && !pending) fillLists();
+    if (pending) read(); // Its refusal moves to where it can be seen.
+    else if (name === "lists") fillLists();
     if (sheet.names.length) drawGrid();
   });
   selectTab("table");
@@ -154,7 +155,16 @@ export function wireSources(changed) {
     replace(make);
   }
 
-  return { openExample, openSheet, replace };
+  /** What was typed and could not be read, so is in no sheet. */
+  const draft = () => (pending?.source instanceof Promise ? null : pending?.source);
+
+  function resume(typed) {
+    selectTab("text" in typed ? "paste" : "lists");
+    setValues(card, typed);
+    field(Object.keys(typed)[0]).dispatchEvent(new Event("input", { bubbles: true }));
+  }
+
+  return { openExample, openSheet, replace, draft, resume };
 }
 
 /** After a table is read again with other options, its columns keep their roles if they can. */

@@ -1,6 +1,6 @@
 // Points and a line to drag. Each has a real button over it, for mouse, finger and keyboard alike.
 
-import { clamp, element, onAction, one, toast } from "../shared/dom.js";
+import { clamp, element, onAction, toast } from "../shared/dom.js";
 import { openLab } from "./lab.js";
 
 // Far enough apart for a finger to pick one on a phone.
@@ -114,7 +114,6 @@ export function ownLine() {
     clear: () => points.forEach(remove),
     reset,
   });
-  one("[data-panel=plot]", lab.root).classList.add("board");
   reset();
   return lab;
 }
