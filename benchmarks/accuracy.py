@@ -57,7 +57,7 @@ def hard_data():
 
 def near_perfect():
     random = np.random.default_rng(0)
-    for power in range(12, 34, 2):
+    for power in range(12, 36, 4):
         scores = []
         for _ in range(5):
             x = random.normal(50, 10, 10_000)

@@ -47,6 +47,7 @@ def kinds(n=5_000_000):
         "int16": (x.astype(np.int16), y.astype(np.int16)),
         "nanosecond timestamps": (18 * 10**17 + whole[0] * 10**11, y),
         "sorted, far from 0": (1.8e9 + np.sort(x), y),
+        "on a line to the last bit": (x, 0.3 * x + 1),
         "two columns of one array": tuple(np.column_stack([x, y]).T),
     }
     for name, columns in arrays.items():

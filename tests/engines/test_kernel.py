@@ -46,9 +46,17 @@ def assert_engines_agree(pairs):
     ]
     for name in ("n", "dropped", "x_range", "y_range"):
         assert getattr(lines[0], name) == getattr(lines[1], name), name
-    names = ["slope", "intercept", "r", "sxx", "syy", "sxy"]
-    if lines[1].r_squared < 1 - 1e-12:
-        names += ["slope_se", "intercept_se", "residual_ss"]
+    names = [
+        "slope",
+        "intercept",
+        "r",
+        "sxx",
+        "syy",
+        "sxy",
+        "slope_se",
+        "intercept_se",
+        "residual_ss",
+    ]
     for name in names:
         found, exact = (getattr(line, name) for line in lines)
         assert found == pytest.approx(exact, rel=1e-15, abs=0), name
@@ -64,11 +72,26 @@ def test_the_kernel_matches_the_exact_engine(seed, n, x_shape, y_shape, weights)
         assert_engines_agree(pairs)
 
 
-@pytest.mark.parametrize("centre", [0, 5, 20, 23, 1e6])
-def test_errors_keep_15_digits_close_to_a_perfect_fit(centre):
+@pytest.mark.parametrize("noise", [1e-3, 2.1e-6, 1e-10, 1e-14])
+@pytest.mark.parametrize("centre", [0, 20, 23, 1e6])
+def test_errors_keep_15_digits_close_to_a_perfect_fit(centre, noise):
     random = np.random.default_rng(1)
     x = random.normal(centre, 1, 600_000)
-    assert_engines_agree(pairs_of(x, 3 + 2 * x + random.normal(0, 2.1e-6, len(x))))
+    assert_engines_agree(pairs_of(x, 3 + 0.7 * x + random.normal(0, noise, len(x))))
+
+
+@pytest.mark.parametrize("shape", ["gaps", "strays", "nanoseconds", "int64"])
+@pytest.mark.parametrize("weights", ["none", "counts"])
+def test_a_line_blurred_only_by_rounding(shape, weights):
+    random = np.random.default_rng(4)
+    x = SHAPES[shape](random, 5000)
+    assert_engines_agree(pairs_of(x, 0.3 * x + 1e-3 * np.nanmax(x), WEIGHTS[weights](random, 5000)))
+
+
+def test_an_exact_line_has_no_error():
+    x = np.arange(10_000)
+    assert bivar.fit(x, 2 * x + 1).slope_se == 0
+    assert bivar.fit(3 * x, x + 1).slope_se < 1e-30
 
 
 @given(st.lists(st.tuples(*[st.floats(allow_nan=False, allow_infinity=False)] * 2), min_size=1))

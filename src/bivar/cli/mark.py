@@ -59,7 +59,7 @@ def mark(
     scale_x: options.ScaleX = None,
     origin_y: options.OriginY = None,
     scale_y: options.ScaleY = None,
-    format: options.Format = None,
+    format: options.DocumentFormat = None,
     output: options.Output = None,
     digits: options.Digits = DEFAULT_DIGITS,
     sheet: options.Sheet = None,

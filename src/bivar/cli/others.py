@@ -8,7 +8,7 @@ from bivar.api.compare_groups import TooManyGroupsError
 from bivar.api.many import BRIEF
 from bivar.cli.line import fitted
 from bivar.cli.output import Destination
-from bivar.cli.request import Request
+from bivar.cli.request import Request, flag
 from bivar.cli.tables import records_frame, table_blocks, write_table
 from bivar.core.errors import require_choice
 from bivar.core.forms import FORMS
@@ -44,7 +44,8 @@ def windows(request: Request, table: Table, destination: Destination) -> None:
 def groups(request: Request, table: Table, destination: Destination) -> None:
     """The groups compared with one another; or, where a table is asked for, a row for each."""
     request.allow_only({*_MANY, "plot"}, "--by")
-    as_table = destination.is_table or (_MANY - _COMPARED) & {*request.given}
+    table_options = [flag(name) for name in request.given if name in _MANY - _COMPARED]
+    as_table = destination.is_table or table_options
     if request.plot or not as_table:
         request.allow_only(_COMPARED, "--by and --plot")
         try:
@@ -60,7 +61,9 @@ def groups(request: Request, table: Table, destination: Destination) -> None:
             destination.show(compared.summary, compared.to_dict, compared.plot)
             return
         destination.draw(compared.plot)
-    write_table(destination, bivar.fit_groups(**_many(request, table, destination)), key="groups")
+    frame = bivar.fit_groups(**_many(request, table, destination))
+    note = f"For the test of equal slopes, leave out {', '.join(table_options)}."
+    write_table(destination, frame, after=[Sentence(note, "note")], key="groups")
 
 
 def _many_groups(request: Request, table: Table, destination: Destination) -> None:

@@ -17,7 +17,7 @@ from bivar.core.sums import Range, Sums
 from bivar.core.variables import Variable
 
 DIVISORS = ("n-1", "n")
-_KERNEL_FLOOR = Fraction(1, 10**18)  # Of 1 − r². Below it, the kernel's errors lose digits fast.
+_KERNEL_FLOOR = Fraction(1, 10**36)  # Of 1 − r². Below it, the kernel's errors lose digits fast.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -204,7 +204,7 @@ _WARNINGS = {
     "perfect_fit": "The points lie exactly on the line, so the standard errors are 0 and t and F "
     "have no finite value.",
     "near_perfect_fit": "The points lie on the line, or so near it that with this many rows the "
-    "standard errors cannot be given to 12 digits. They may be 0, and t and F infinite.",
+    "standard errors lose digits. They may be 0, and t and F infinite.",
     "through_origin": "The intercept is fixed at 0, so it has no standard error. R² is uncentred: "
     "do not compare it with the R² of a line with an intercept.",
     "out_of_range": "A sum of squares or a coefficient is too large or too small for a float. "

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from operator import add
 
 import numpy as np
@@ -16,6 +16,7 @@ from bivar.inputs.pairs import Pairs
 
 BLOCK_ROWS = 2**19
 _FEWEST_ROWS = 8
+_DROWNED_BITS = 40  # Of 1 − r². The sums have about 100, and a standard error needs 53.
 _FRACTION_BITS = 400  # Kept of each sum of values near 1.
 
 _KINDS = {
@@ -49,9 +50,8 @@ def _block(pairs: Pairs) -> Sums:
     x, y, weights = (*typed, (_NOTHING, compiled.ABSENT))[:3]
     masks = [column.missing[:] for column in columns if column.missing is not None]
     skip = _bytes(np.ascontiguousarray(reduce(np.logical_or, masks))) if masks else _NOTHING
-    kept, parts, anchors, exponents, ranges, wide, stray_bits = compiled.block_sums(
-        *x, *y, *weights, skip, n
-    )
+    run = partial(compiled.block_sums, *x, *y, *weights, skip, n)
+    kept, parts, anchors, exponents, ranges, wide, stray_bits = run(0.0, 0.0)
     strays, stray_count = None, 0
     if len(stray_bits):
         strays = np.unpackbits(stray_bits, count=n, bitorder="little").view(bool)
@@ -63,9 +63,11 @@ def _block(pairs: Pairs) -> Sums:
         if any(wide):  # Their floats are rounded, and a range is exact.
             rows = True if kept == n else pairs.usable() & (True if strays is None else ~strays)
             ranges = tuple(_range(array, rows) for array in arrays[:2])
-        totals = [int(a) + int(b) + int(c) for a, b, c in (parts * 2.0**_FRACTION_BITS).tolist()]
+        totals = _totals(parts)
         if not _well_framed(totals, ranges, anchors):
             return exact_sums(pairs)
+        if line := _hugged_line(totals):
+            totals = _unsheared(_totals(run(*line)[1]), *map(Fraction, line))
         units = exponents[0], exponents[1], exponents[2] - _FRACTION_BITS
         sums = Sums.of_integers(kept, totals, ranges, units, dropped, rounded=True)
         if any(anchors):
@@ -75,6 +77,30 @@ def _block(pairs: Pairs) -> Sums:
         return sums
     # Strays get a frame of their own, unless that is making no progress.
     return sums + (_block if stray_count < 0.9 * n else exact_sums)(pairs.take(strays))
+
+
+def _totals(parts: Array) -> list[int]:
+    return [int(a) + int(b) + int(c) for a, b, c in (parts * 2.0**_FRACTION_BITS).tolist()]
+
+
+def _hugged_line(totals: list[int]) -> tuple[float, float] | None:
+    """The block's slope and intercept, if its rows are so near that line that the residuals drown.
+
+    A second pass then sums the distances from it, which keep their digits.
+    """
+    w, u, v, uu, uv, vv = totals
+    suu, suv, svv = w * uu - u * u, w * uv - u * v, w * vv - v * v
+    if not (suu and suv) or (suu * svv - suv * suv) << _DROWNED_BITS > suu * w * vv:
+        return None
+    return suv / suu, (uu * v - u * uv) / suu
+
+
+def _unsheared(totals: list[int], slope: Fraction, lift: Fraction) -> list[int]:
+    """The totals of u and v, from those of u and e = v − lift − slope × u."""
+    w, u, e, uu, ue, ee = totals
+    line, u_line = lift * w + slope * u, lift * u + slope * uu
+    vv = ee + lift * (2 * e + line) + slope * (2 * ue + u_line)
+    return [w, u, int(e + line), uu, int(ue + u_line), int(vv)]
 
 
 def _well_framed(totals: list[int], ranges: tuple[Range, ...], anchors: tuple[float, ...]) -> bool:

@@ -34,6 +34,7 @@ MADE = [
     ("rearranged", "x(75)", (75 - h.a) / h.b),
     ("r_formula", "slope", h.r),
     ("r_formula", "intercept", h.my - h.r * h.mx),
+    ("inverted", "slope", h.sxx / h.sxy),
     ("squared_sum", "slope", h.sxy / (sum(X) ** 2 - sum(X) ** 2 / N)),
     (
         "uncentred",

@@ -80,7 +80,7 @@ def _frame(
         low = -high
     wide = kind == INT64 and size > _WHOLE
     limit = _WHOLE if kind == INT64 and not wide else _LARGEST
-    exponent = min(max(math.frexp(size)[1], -1000), 1000)
+    exponent = 0 if kind == ABSENT else min(max(math.frexp(size)[1], -1000), 1000)
     return anchor, exponent, max(low, -limit), min(high, limit), wide
 
 
@@ -116,7 +116,7 @@ def _run(
 
     Unless `careful`, the run is whole and of float64, and every row is taken without a look.
     """
-    x, x_kind, y, y_kind, w, w_kind, in_pairs = columns
+    x, x_kind, y, y_kind, w, w_kind, in_pairs, slope, lift = columns
     (x_low, x_high, x_scale, x_shift), (y_low, y_high, y_scale, y_shift), w_high, w_scale = frames
     if not careful:
         x_kind, y_kind, in_pairs = FLOAT64, FLOAT64, False
@@ -145,6 +145,10 @@ def _run(
             weight = _framed(w, w_kind, at, w_scale, zero, keep)
             u = _framed(x, x_kind, at, x_scale, x_shift, keep)
             v = _framed(y, y_kind, at, y_scale, y_shift, keep)
+            if slope:
+                off = add(v, multiply(u, (spread(-slope), zero)))
+                off = add_float(off, where(keep, spread(-lift), zero))
+                v = two_sum(off[0], off[1])
             wu, wv = multiply(weight, u), multiply(weight, v)
             sum_w, sum_u, sum_v = add(sum_w, weight), add(sum_u, wu), add(sum_v, wv)
             uu, uv, vv = multiply(wu, u), multiply(wu, v), multiply(wv, v)
@@ -182,18 +186,28 @@ def _in_lanes(frame: tuple[float, int, float, float, bool]) -> tuple[Any, Any, A
 
 @kernel
 def block_sums(
-    x: Array, x_kind: int, y: Array, y_kind: int, w: Array, w_kind: int, skip: Array, n: int
+    x: Array,
+    x_kind: int,
+    y: Array,
+    y_kind: int,
+    w: Array,
+    w_kind: int,
+    skip: Array,
+    n: int,
+    slope: float,
+    lift: float,
 ) -> tuple[Any, ...]:
     """Sum w, wu, wv, wu², wuv and wv² over at least eight rows, where u and v are x and y less
-    their anchors, and all three are scaled by powers of two to be near 1.
+    their anchors, and all three are scaled by powers of two to be near 1. With a `slope`,
+    v is measured from the line lift + slope × u.
 
     Rows with a NaN, a weight of 0 or a mark in `skip` are dropped. A stray, a row outside the
     frames' windows, is left for the caller, with its bit set in the mask that is returned.
     """
     x_frame, y_frame = _frame(x, x_kind, n, True), _frame(y, y_kind, n, True)
     w_frame = _frame(w, w_kind, n, False)
-    in_pairs = x_frame[4] or y_frame[4] or w_kind != ABSENT
-    columns = x, x_kind, y, y_kind, w, w_kind, in_pairs
+    in_pairs = x_frame[4] or y_frame[4] or w_kind != ABSENT or slope != 0
+    columns = x, x_kind, y, y_kind, w, w_kind, in_pairs, slope, lift
     _, w_high, w_scale, _ = _in_lanes(w_frame)
     frames = _in_lanes(x_frame), _in_lanes(y_frame), w_high, w_scale
     totals, strays = np.zeros(6 * 3 * WIDTH), np.zeros((n + WIDTH - 1) // WIDTH, np.uint8)
@@ -223,7 +237,7 @@ def block_sums(
         int(ends[4].sum()),
         parts,
         (x_frame[0], y_frame[0]),
-        (x_frame[1], y_frame[1], w_frame[1] if in_pairs else 0),
+        (x_frame[1], y_frame[1], w_frame[1]),
         ((ends[0].min(), -ends[1].min()), (ends[2].min(), -ends[3].min())),
         (x_frame[4], y_frame[4]),
         strays if strays.sum() else strays[:0],

@@ -23,6 +23,7 @@ SLIPS = {
     "swapped": "x and y swapped",
     "rearranged": "one regression line rearranged to give the other",
     "r_formula": "the formulas of r and the slope mixed up",
+    "inverted": "the slope's fraction upside down",
     "squared_sum": "the square of a sum mixed up with the sum of the squares",
     "uncentred": "sums of squares or products not taken about the means",
     "divisor": "n and n − 1 mixed up",
@@ -97,6 +98,7 @@ def _describing() -> Iterator[Row]:
     }  # fmt: skip
     yield "r_formula", {"slope": q.r}
     yield "r_formula", {"r": q.slope}
+    yield "inverted", {"slope": q.sxx / q.sxy}
     yield "squared_sum", {"sum_xx": squares["sum_xx"]}
     yield "squared_sum", squares
     yield "squared_sum", squares | {"sum_xy": q.sum_x * q.sum_y}

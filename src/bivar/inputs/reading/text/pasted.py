@@ -39,8 +39,11 @@ def read_list(text: str, name: str, options: ReadOptions = DEFAULTS) -> Column:
 
     >>> read_list("1,5; 2; 3,25", "x").exact()
     [Fraction(3, 2), Fraction(2, 1), Fraction(13, 4)]
+    >>> len(read_list("x: 1 2 3", "x"))
+    3
     """
-    cells = split_list(text, options)
+    labelled = _LABELLED_LIST.fullmatch(text)
+    cells = split_list(labelled[2] if labelled and labelled[1].strip().isalpha() else text, options)
     if not cells:
         raise BivarError(f"{name} has no values. Give them like this: 1 2.5 4")
     tops, bottoms = zip(*map(_over, cells), strict=True)
