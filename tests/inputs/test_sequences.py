@@ -45,7 +45,7 @@ WITH_NULLS = {
 }
 
 
-@pytest.mark.parametrize("copies", [1, 1000])
+@pytest.mark.parametrize("copies", [1, 1500])
 @pytest.mark.parametrize("kind", WHOLE)
 def test_every_container_and_dtype(kind, copies):
     fit = bivar.fit(WHOLE[kind](X * copies), Y * copies)
@@ -65,6 +65,16 @@ def test_nulls_are_dropped_and_counted(kind, copies):
 def test_large_integers_stay_exact_beside_nulls(make):
     x = [18 * 10**17 + value for value in X] + [None]
     assert bivar.fit(make(x), [*Y, 0]).slope == 2
+
+
+@pytest.mark.parametrize("usual", [int, float])
+@pytest.mark.parametrize(
+    "odd", [None, 2.5, 2**60, 2**100, True, "7", Fraction(1, 2), Decimal("0.25")]
+)
+def test_one_odd_value_in_a_long_list_keeps_its_value(usual, odd):
+    x = [usual(value) for value in X * 2000]
+    x[1] = odd
+    assert bivar.Sums.of(x, Y * 2000).sum_x == 30_000 - 2 + Fraction(odd or 0)
 
 
 def test_integers_past_64_bits_and_booleans():

@@ -103,7 +103,9 @@ def series_column(series: nw.Series[Any], name: str) -> Column:
     if series.implementation.is_pandas() and isinstance(series.to_native().dtype, np.dtype):
         return column_of(series.to_numpy(), name)
     if kind.is_float():
-        return Column(name, _sliced(series, nw.Series.to_numpy))
+        # Filling the nulls first is several times as fast as leaving them to the conversion.
+        convert = _nan_for_null if series.null_count() else nw.Series.to_numpy
+        return Column(name, _sliced(series, convert))
     if kind == nw.Boolean:
         return series_column(series.cast(nw.UInt8), name)
     if kind.is_integer() and kind not in (nw.Int128, nw.UInt128):
@@ -122,6 +124,10 @@ def series_column(series: nw.Series[Any], name: str) -> Column:
     if kind in (nw.Datetime, nw.Duration):
         return column_of(series.to_numpy(), name)
     return column_of(series.to_list(), name)
+
+
+def _nan_for_null(series: nw.Series[Any]) -> Array:
+    return series.fill_null(np.nan).to_numpy()
 
 
 def _sliced(series: nw.Series[Any], convert: Callable[[nw.Series[Any]], Array]) -> Array | _Slices:

@@ -16,6 +16,7 @@ from bivar.inputs.column import Column
 from bivar.inputs.exact_numbers import UnusableValueError, exact_value, same_scale, time_ticks
 
 _EXACT_FLOAT = 2**53  # Integers below this are floats too.
+_LONG_LIST = 5000
 _FINEST_UNIT = 2**20_000  # Bounds the common denominator of many unrelated fractions.
 
 
@@ -78,6 +79,8 @@ def _array_column(array: Array, name: str) -> Column:
 
 
 def _list_column(values: list[Any], name: str) -> Column:
+    if len(values) > _LONG_LIST and (column := _long_list_column(values, name)):
+        return column
     kinds = set(map(type, values))
     try:
         if kinds <= {int, bool, np.int64}:
@@ -91,6 +94,20 @@ def _list_column(values: list[Any], name: str) -> Column:
     except OverflowError:
         pass  # An integer past 64 bits: it is kept whole below.
     return _rational_column(values, name)
+
+
+def _long_list_column(values: list[Any], name: str) -> Column | None:
+    """A list that seems all floats, or all integers, by the fastest conversion that there is."""
+    kinds = set(map(type, values[:: len(values) // 100]))
+    if kinds not in ({float}, {int}):
+        return None
+    import polars
+
+    try:
+        series = polars.Series(values, dtype=polars.Float64 if float in kinds else polars.Int64)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return None if series.null_count() else Column(name, series.to_numpy())
 
 
 def _rational_column(values: list[Any], name: str) -> Column:

@@ -12,7 +12,7 @@ from bivar.engines.compiled.double_double import (
     add,
     add_float,
     multiply,
-    two_product,
+    add_product,
     two_sum,
 )
 from bivar.engines.compiled.jit import helper, kernel
@@ -21,7 +21,8 @@ from bivar.engines.compiled.lanes import WIDTH, fma, load, negated, spread, stor
 # A column arrives as bytes with one of these kinds, so one compilation serves every input.
 FLOAT64, FLOAT32, INT64, INT32, ABSENT = range(5)
 
-_RUN = 32 * WIDTH  # Rows summed in two floats, before their sums move into three.
+_RUN = 96 * WIDTH  # Rows summed in two floats, before their sums move into three.
+_AHEAD = 2048  # Bytes fetched before they are needed.
 _SAMPLE = 15
 _HEADROOM = 2.0**100
 _LARGEST = float(np.finfo(float).max)
@@ -139,8 +140,8 @@ def _run(
             strays[row // WIDTH] = lanes.to_bits(stray & keep) >> (row - at)
             keep = without(keep & present, stray)
         else:
-            lanes.prefetch(x, 8 * (at + _RUN))
-            lanes.prefetch(y, 8 * (at + _RUN))
+            lanes.prefetch(x, 8 * at + _AHEAD)
+            lanes.prefetch(y, 8 * at + _AHEAD)
         if in_pairs:
             weight = _framed(w, w_kind, at, w_scale, zero, keep)
             u = _framed(x, x_kind, at, x_scale, x_shift, keep)
@@ -151,13 +152,14 @@ def _run(
                 v = two_sum(off[0], off[1])
             wu, wv = multiply(weight, u), multiply(weight, v)
             sum_w, sum_u, sum_v = add(sum_w, weight), add(sum_u, wu), add(sum_v, wv)
-            uu, uv, vv = multiply(wu, u), multiply(wu, v), multiply(wv, v)
+            sum_uu, sum_uv = add(sum_uu, multiply(wu, u)), add(sum_uv, multiply(wu, v))
+            sum_vv = add(sum_vv, multiply(wv, v))
         else:
             us = where(keep, fma(xs, x_scale, x_shift), zero)
             vs = where(keep, fma(ys, y_scale, y_shift), zero)
             sum_u, sum_v = add_float(sum_u, us), add_float(sum_v, vs)
-            uu, uv, vv = two_product(us, us), two_product(us, vs), two_product(vs, vs)
-        sum_uu, sum_uv, sum_vv = add(sum_uu, uu), add(sum_uv, uv), add(sum_vv, vv)
+            sum_uu, sum_uv = add_product(sum_uu, us, us), add_product(sum_uv, us, vs)
+            sum_vv = add_product(sum_vv, vs, vs)
         count = where(keep, count + spread(1.0), count) if careful else spread(_RUN / WIDTH)
         x_least = where(keep & (xs < x_least), xs, x_least)
         x_most = where(keep & (xs > x_most), xs, x_most)

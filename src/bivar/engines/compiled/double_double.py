@@ -38,6 +38,14 @@ def add_float(total: Pair, term: Any) -> Pair:
 
 
 @helper
+def add_product(total: Pair, a: Any, b: Any) -> Pair:
+    """total + a × b. One FMA finds what both the product and the sum lost of a × b."""
+    high = total[0] + a * b
+    taken = high - total[0]
+    return high, total[1] + ((total[0] - (high - taken)) + fma(a, b, negated(taken)))
+
+
+@helper
 def multiply(a: Pair, b: Pair) -> Pair:
     """The product of two pairs."""
     high, lost = two_product(a[0], b[0])
