@@ -11,8 +11,8 @@ from bivar.engines.compiled.double_double import (
     Pair,
     add,
     add_float,
-    multiply,
     add_product,
+    multiply,
     two_sum,
 )
 from bivar.engines.compiled.jit import helper, kernel
