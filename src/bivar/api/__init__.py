@@ -1,1 +1,1 @@
-"""What a user calls. The command and the web app compute only through this."""
+"""What a user calls, and what the command and the web app get their results from."""
