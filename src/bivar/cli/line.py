@@ -46,23 +46,23 @@ def run(request: Request, table: Table, destination: Destination) -> None:
         findings += checks.blocks(everything=bool(request.checks) or is_report)
         findings += sensitivity.blocks() if sensitivity else []
         values |= {"checks": checks, "sensitivity": sensitivity}
-    working = line.steps(**request.working) if request.wants_steps else None
     residuals = line.residuals() if request.residuals else None
+    if residuals is not None and destination.format != "json":
+        findings += [Heading("Each pair"), *table_blocks(destination, residuals)]
+    # All that can be refused comes before the plot, so that an error leaves no file.
+    working = line.steps(**request.working) if request.wants_steps and not is_report else None
+    steps = request.steps is not False
+    report = is_report and line.report(checks=False, steps=steps, more=findings, **request.working)
     destination.draw(lambda: line.plot(request.plot_kind, predict=places))
 
+    if report:
+        destination.write_document(report.blocks)
+        return
     if destination.format == "json":
         values |= {"steps": working.text()} if working else {}
         values |= {"apa": plain_text(apa.sentence(line))} if request.apa else {}
         values |= {} if residuals is None else {"residuals": residuals.to_dicts()}
         destination.write_json(values)
-        return
-    if residuals is not None:
-        findings += [Heading("Each pair"), *table_blocks(destination, residuals)]
-    if is_report:
-        report = line.report(
-            checks=False, steps=request.steps is not False, more=findings, **request.working
-        )
-        destination.write_document(report.blocks)
         return
     picture: list[Block] = (
         [terminal_plot(line, rows.dx, rows.dy)] if destination.is_terminal else []
