@@ -1,4 +1,6 @@
 import io
+import os
+import signal
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -33,6 +35,26 @@ def cluster():
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     with LocalCluster(n_workers=2, processes=True, **options) as local, Client(local) as client:
         yield client
+
+
+@pytest.fixture
+def killing_a_worker(cluster, tmp_path):
+    """Spreads a frame so that the first worker to reach its part 3 is killed, as one must be."""
+    import dask.dataframe as dd
+
+    marker, test_process = tmp_path / "killed", os.getpid()
+
+    def kill_this_worker_once(part):
+        if part.part.iloc[0] == 3 and not marker.exists() and os.getpid() != test_process:
+            marker.touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return part
+
+    yield lambda frame: dd.from_pandas(frame, 6).map_partitions(
+        kill_this_worker_once, meta=frame.iloc[:0]
+    )
+    assert marker.exists()
+    cluster.wait_for_workers(2, timeout=60)
 
 
 @pytest.fixture

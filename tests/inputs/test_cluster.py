@@ -1,6 +1,3 @@
-import os
-import signal
-
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
@@ -31,17 +28,6 @@ def test_a_bad_row_is_named_by_its_partition(cluster, frame):
         bivar.fit("when", "y", data=spread)
 
 
-def test_a_worker_killed_midway_changes_nothing(cluster, frame, tmp_path):
-    marker, test_process = tmp_path / "killed", os.getpid()
-
-    def kill_this_worker_once(part):
-        if part.part.iloc[0] == 3 and not marker.exists() and os.getpid() != test_process:
-            marker.touch()
-            os.kill(os.getpid(), signal.SIGKILL)
-        return part
-
-    spread = dd.from_pandas(frame, 6).map_partitions(kill_this_worker_once, meta=frame.iloc[:0])
-    fit = bivar.fit("when", "y", data=spread)
-    assert marker.exists()
+def test_a_worker_killed_midway_changes_nothing(killing_a_worker, frame):
+    fit = bivar.fit("when", "y", data=killing_a_worker(frame))
     assert fit.to_dict() == bivar.fit("when", "y", data=frame).to_dict()
-    cluster.wait_for_workers(2, timeout=60)

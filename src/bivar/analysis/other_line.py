@@ -10,7 +10,7 @@ from bivar.analysis.rows import Rows
 from bivar.core.arithmetic import quotient
 from bivar.core.inference import Interval
 from bivar.core.records import Notice, Record
-from bivar.inputs.exact_numbers import exact_options, is_many
+from bivar.inputs.exact_numbers import is_many, places_to_predict
 from bivar.show import summary, wording
 from bivar.show.blocks import Block, Bullets, Heading, Sentence, Table, Text
 from bivar.show.charts import diagnostics
@@ -127,7 +127,7 @@ class OtherLine(Shown, Record):
                 "y": quotient(self.exact_intercept + self.exact_slope * x),
                 "extrapolated": not line.covers(x),
             }
-            for x in exact_options(predict, "The x to predict at", line.x)
+            for x in places_to_predict(predict, line.x)
         ]
 
     def _equation(self) -> Text:

@@ -13,7 +13,7 @@ from bivar.core.curve import Curve
 from bivar.core.errors import BivarError, require_choice
 from bivar.core.forms import FORMS, RankedForm
 from bivar.core.records import json_value
-from bivar.inputs.exact_numbers import exact_options, is_many
+from bivar.inputs.exact_numbers import is_many, places_to_predict
 from bivar.inputs.pairs import Pairs
 from bivar.inputs.sources import Reading, checked_reading
 from bivar.show import curves, summary
@@ -86,7 +86,7 @@ class CurveFit(Curve, Shown):
         return super().to_dict() | more
 
     def _places(self, x: Any) -> list[Any]:
-        return exact_options(x, "The x to predict at", self.plain.x)
+        return places_to_predict(x, self.plain.x)
 
     def _predictions(self, x: Any) -> list[Block]:
         predicted = [self.prediction(place) for place in self._places(x)]

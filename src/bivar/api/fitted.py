@@ -21,7 +21,7 @@ from bivar.api.settings import new_weight
 from bivar.core.line import Line
 from bivar.core.records import Prediction
 from bivar.engines.summing import EXACT_ROWS
-from bivar.inputs.exact_numbers import exact_options, is_many
+from bivar.inputs.exact_numbers import is_many, places_to_predict
 from bivar.inputs.sequences import column_of
 from bivar.show import apa, summary
 from bivar.show.blocks import Block
@@ -147,4 +147,4 @@ class Fit(Line, Shown):
 
     def _places(self, x: Any) -> list[Fraction]:
         """One x or many, exactly and on the fit's scale."""
-        return exact_options(x, "The x to predict at", self.x)
+        return places_to_predict(x, self.x)

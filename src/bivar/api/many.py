@@ -10,6 +10,7 @@ from bivar.core.arithmetic import Array
 from bivar.core.errors import BivarError, quoted, require_choice
 from bivar.core.inference import Inference
 from bivar.core.line import DIVISORS
+from bivar.core.records import key_name
 from bivar.engines.many.layout import OK, STATUSES
 from bivar.engines.many.results import STATISTICS, Request, Results
 from bivar.inputs.sequences import require_same_labels
@@ -69,9 +70,7 @@ def result_frame(labels: Sequence["nw.Series[Any]"], results: Results, backend: 
     values = results.columns | {"status": _status(results.status, kind)}
     columns: dict[str, Any] = {}
     for label in labels:
-        name = label.name
-        while name in values or name in columns:
-            name += "_key"
+        name = key_name(label.name, values | columns)
         native = in_backend(label, backend).to_native()
         columns[name] = native.reset_index(drop=True) if kind.is_pandas_like() else native
     columns |= values

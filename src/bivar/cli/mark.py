@@ -9,7 +9,7 @@ import typer
 
 from bivar.api import mark as api
 from bivar.cli import options, solve
-from bivar.cli.options import MODEL, option
+from bivar.cli.options import option
 from bivar.cli.output import Destination
 from bivar.cli.source import source_table, watched
 from bivar.core.errors import BivarError, quoted
@@ -47,12 +47,10 @@ def mark(
     replace: solve.Replace = None,
     add: solve.Add = None,
     remove: solve.Remove = None,
-    through_origin: Annotated[
-        bool, option(MODEL, "Fix the intercept at 0.", "--through-origin")
-    ] = False,
+    through_origin: options.ThroughOrigin = False,
     level: options.Level = 0.95,
     alternative: options.Alternative = "two-sided",
-    null_slope: solve.NullSlope = "0",
+    null_slope: options.NullSlope = "0",
     divisor: solve.Divisor = None,
     notation: options.Notation = None,
     origin_x: options.OriginX = None,

@@ -31,6 +31,8 @@ Ys = Annotated[str | None, option(DATA, "The y values.", metavar="LIST")]
 
 Level = Annotated[float, option(MODEL, "The level of every interval.", metavar="P")]
 Alternative = Annotated[str, option(MODEL, "The test's side.", metavar="two-sided|less|greater")]
+NullSlope = Annotated[str, option(MODEL, "The slope to test against.", metavar="B")]
+ThroughOrigin = Annotated[bool, option(MODEL, "Fix the intercept at 0.", "--through-origin")]
 Divisor = Annotated[str, option(MODEL, "Of variances and the covariance.", metavar="n-1|n")]
 Predict = Annotated[list[str] | None, option(MODEL, "Predict y here. Repeatable.", metavar="X")]
 

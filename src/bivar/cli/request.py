@@ -19,9 +19,7 @@ _CHECKS, _OTHERS, _MANY = "Is a line right?", "Other models", "Groups and window
 
 Weights = Annotated[str | None, option(DATA, "Inverse variances.", metavar="COL")]
 LeaveOut = Annotated[list[int] | None, option(DATA, "Set a row aside. Repeatable.", metavar="ROW")]
-ThroughOrigin = Annotated[bool, option(MODEL, "Fix the intercept at 0.", "--through-origin")]
 XOnY = Annotated[bool, option(MODEL, "The second regression, of x on y.", "--x-on-y")]
-NullSlope = Annotated[str, option(MODEL, "The slope to test against.", metavar="B")]
 Per = Annotated[str, option(MODEL, "The unit that times count in.", metavar="UNIT")]
 Inverse = Annotated[
     list[str] | None,
@@ -76,11 +74,11 @@ class Request:
     predict: options.Predict = None
     inverse: Inverse = None
     inverse_weight: InverseWeight = None
-    through_origin: ThroughOrigin = False
+    through_origin: options.ThroughOrigin = False
     x_on_y: XOnY = False
     level: options.Level = 0.95
     alternative: options.Alternative = "two-sided"
-    null_slope: NullSlope = "0"
+    null_slope: options.NullSlope = "0"
     per: Per = "day"
     divisor: options.Divisor = "n-1"
     steps: Steps = None

@@ -26,7 +26,6 @@ Add = Annotated[list[str] | None, option(GIVEN, "A pair to put in. Repeatable.",
 Remove = Annotated[
     list[str] | None, option(GIVEN, "A pair to take out. Repeatable.", metavar="X,Y")
 ]
-NullSlope = Annotated[str, option(MODEL, "The slope to test against.", metavar="B")]
 Divisor = Annotated[
     str | None,
     option(MODEL, "Of variances: n-1, unless a given is written with σ.", metavar="n-1|n"),
@@ -53,7 +52,7 @@ def solve(
     divisor: Divisor = None,
     level: options.Level = 0.95,
     alternative: options.Alternative = "two-sided",
-    null_slope: NullSlope = "0",
+    null_slope: options.NullSlope = "0",
     steps: Annotated[bool, option(WORKING, "Show the working.", "--steps/--no-steps")] = True,
     notation: options.Notation = None,
     carry: options.Carry = None,

@@ -1,7 +1,7 @@
 """Small immutable results, and their form in JSON."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, fields
 from datetime import date, timedelta
 from fractions import Fraction
@@ -39,6 +39,13 @@ class Prediction(Record):
     confidence_interval: Interval[float]
     prediction_interval: Interval[float]
     extrapolated: bool
+
+
+def key_name(name: str, taken: Container[str]) -> str:
+    """A key column's name in a row, which gains `_key` until no other column has it."""
+    while name in taken:
+        name += "_key"
+    return name
 
 
 def json_value(value: Any) -> Any:

@@ -13,7 +13,7 @@ from bivar.core.arithmetic import over_root, quotient, root
 from bivar.core.formulas import QUANTITIES
 from bivar.core.inference import Inference, Interval
 from bivar.core.line import Line
-from bivar.core.records import json_value
+from bivar.core.records import json_value, key_name
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -73,9 +73,8 @@ class Group:
         values |= {"label": self.label, "status": self.status}
         keys: dict[str, Any] = {}
         for name, key in zip(by, json_value(self.key), strict=True):
-            while name in values or name in keys:
-                name += "_key"
-            keys[name] = key if isinstance(key, str | int | float | None) else str(key)
+            free = key_name(name, values | keys)
+            keys[free] = key if isinstance(key, str | int | float | None) else str(key)
         return keys | dict(json_value(values))
 
 

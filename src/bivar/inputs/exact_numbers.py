@@ -24,9 +24,14 @@ class UnusableValueError(ValueError):
     """What is wrong with one value, for a caller that knows where the value stood."""
 
 
+def is_null(value: Any) -> bool:
+    """Whether a value is None, or what pandas or a masked array has in its place."""
+    return value is None or type(value).__name__ in ("NAType", "NaTType", "MaskedConstant")
+
+
 def exact_value(value: Any) -> tuple[Fraction | None, Clock | None]:
     """A value as a rational, or None if it is missing. A time is in seconds, with its clock."""
-    if value is None or type(value).__name__ in ("NAType", "NaTType", "MaskedConstant"):
+    if is_null(value):
         return None, None
     if isinstance(value, np.datetime64 | np.timedelta64):
         ticks, unit, clock = time_ticks(np.array([value]))
@@ -78,6 +83,11 @@ def exact_options(given: Any, name: str, variable: Variable | None = None) -> li
         given = [given[()] if isinstance(given, np.ndarray) else given]
     values = given.to_pylist() if hasattr(given, "to_pylist") else given
     return [exact_option(value, name, variable) for value in values]
+
+
+def places_to_predict(given: Any, x: Variable) -> list[Fraction]:
+    """One x or many, exactly and on the variable's scale."""
+    return exact_options(given, "The x to predict at", x)
 
 
 def same_scale(first: Clock | None, second: Clock | None) -> bool:

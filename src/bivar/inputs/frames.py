@@ -12,7 +12,7 @@ from bivar.core.arithmetic import Array
 from bivar.core.errors import BivarError
 from bivar.core.variables import Clock
 from bivar.inputs.column import Column
-from bivar.inputs.sequences import column_of
+from bivar.inputs.sequences import FRAME_LIBRARIES, column_of, library_of
 from bivar.inputs.table import Table
 
 _WHOLE_BELOW = 100_000  # Rows; a shorter column costs less to convert than to slice.
@@ -78,7 +78,7 @@ def native_column(values: Any, name: str) -> Column:
 
 def native_series(values: Any) -> nw.Series[Any]:
     """Any library's column, or a plain sequence, as a Narwhals Series."""
-    library = type(values).__module__.partition(".")[0]
+    library = library_of(values)
     if library == "pyarrow" and not hasattr(values, "chunks"):
         import pyarrow
 
@@ -87,7 +87,7 @@ def native_series(values: Any) -> nw.Series[Any]:
         import pandas
 
         values = pandas.Series(values)
-    elif library not in ("pandas", "polars", "pyarrow", "narwhals"):
+    elif library not in FRAME_LIBRARIES:
         import polars
 
         values = polars.Series(values, strict=False)

@@ -9,8 +9,10 @@ import numpy as np
 from bivar.core.errors import BivarError, quoted
 from bivar.inputs.choose import find_column
 from bivar.inputs.column import Column
+from bivar.inputs.exact_numbers import is_null
 from bivar.inputs.frames import native_series
 from bivar.inputs.labels import joined_labels
+from bivar.inputs.sequences import FRAME_LIBRARIES, library_of
 from bivar.inputs.table import Table
 
 
@@ -63,7 +65,7 @@ def _given(by: Any, name: str) -> nw.Series[Any]:
 
 def label_series(values: Any) -> nw.Series[Any]:
     """Labels as a Series: of Python's objects, where Polars would change them, as 1 into "1"."""
-    if type(values).__module__.partition(".")[0] in ("pandas", "polars", "pyarrow", "narwhals"):
+    if library_of(values) in FRAME_LIBRARIES:
         return native_series(values)
     if type(values) is np.ndarray and values.dtype.kind != "O":
         if values.dtype.kind in "Mm":  # Polars has only some of NumPy's units.
@@ -87,9 +89,7 @@ def label_series(values: Any) -> nw.Series[Any]:
 
 
 def _plain(label: Any) -> Any:
-    if type(label).__name__ in ("NAType", "NaTType", "MaskedConstant") or (
-        isinstance(label, float) and label != label
-    ):
+    if is_null(label) or (isinstance(label, float) and label != label):
         return None
     return label.item() if isinstance(label, np.number | np.str_ | np.bool_) else label
 

@@ -15,9 +15,16 @@ from bivar.core.variables import Clock
 from bivar.inputs.column import Column
 from bivar.inputs.exact_numbers import UnusableValueError, exact_value, same_scale, time_ticks
 
+FRAME_LIBRARIES = ("pandas", "polars", "pyarrow", "narwhals")
+
 _EXACT_FLOAT = 2**53  # Integers below this are floats too.
 _LONG_LIST = 5000
 _FINEST_UNIT = 2**20_000  # Bounds the common denominator of many unrelated fractions.
+
+
+def library_of(value: Any) -> str:
+    """The package that a value's type is from, found without importing any."""
+    return type(value).__module__.partition(".")[0]
 
 
 def column_of(values: Any, name: str) -> Column:
@@ -26,7 +33,7 @@ def column_of(values: Any, name: str) -> Column:
         return values
     if isinstance(values, np.ndarray):
         return _array_column(values, name)
-    if type(values).__module__.partition(".")[0] in ("pandas", "polars", "pyarrow", "narwhals"):
+    if library_of(values) in FRAME_LIBRARIES:
         from bivar.inputs.frames import native_column
 
         return native_column(values, name)

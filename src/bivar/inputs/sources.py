@@ -12,7 +12,7 @@ from bivar.inputs.choose import choose_pair, find_column
 from bivar.inputs.column import Column
 from bivar.inputs.pairs import Pairs
 from bivar.inputs.reading import ReadOptions, read_file
-from bivar.inputs.sequences import column_of, require_same_labels
+from bivar.inputs.sequences import column_of, library_of, require_same_labels
 from bivar.inputs.table import Table
 
 if TYPE_CHECKING:
@@ -119,7 +119,7 @@ def pairs_of(x: Any, y: Any, weights: Any = None, table: Table | None = None) ->
         pairs = table.pairs(x_name, y_name, weights_name)
         if weights is None or weights_name:
             return pairs
-        if not table.from_file and type(weights).__module__.startswith("pandas"):
+        if not table.from_file and library_of(weights) == "pandas":
             require_same_labels(table.labels(x_name).to_native(), weights)
         return replace(pairs, weights=column_of(weights, "weights"))
     if x is None or y is None:
@@ -133,5 +133,5 @@ def backend_of(table: Table | None, x: Any) -> Any:
     """The kind of frame that went in, as a table or as a Series; else Polars."""
     if table is not None:
         return table.backend
-    library = type(x).__module__.partition(".")[0]
+    library = library_of(x)
     return library if library in ("pandas", "pyarrow") else "polars"

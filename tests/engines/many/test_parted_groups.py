@@ -1,6 +1,3 @@
-import os
-import signal
-
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
@@ -92,16 +89,5 @@ def test_a_cluster_gives_the_local_groups_with_empty_partitions(cluster, frame, 
     assert_as_local(spread[spread.part.isin(kept)], frame[frame.part.isin(kept)], ["g", "part"])
 
 
-def test_a_worker_killed_midway_changes_nothing(cluster, frame, tmp_path):
-    marker, test_process = tmp_path / "killed", os.getpid()
-
-    def kill_this_worker_once(part):
-        if part.part.iloc[0] == 3 and not marker.exists() and os.getpid() != test_process:
-            marker.touch()
-            os.kill(os.getpid(), signal.SIGKILL)
-        return part
-
-    spread = dd.from_pandas(frame, 6).map_partitions(kill_this_worker_once, meta=frame.iloc[:0])
-    assert_as_local(spread, frame, "g")
-    assert marker.exists()
-    cluster.wait_for_workers(2, timeout=60)
+def test_a_worker_killed_midway_changes_nothing(killing_a_worker, frame):
+    assert_as_local(killing_a_worker(frame), frame, "g")
