@@ -299,3 +299,13 @@ def test_standard_addition_gives_miller_and_millers_values():
         bivar.standard_addition([0, 1, 2, 3], [5, 4, 6, 5])
     with refused("3 or more"):
         bivar.standard_addition([0, 0, 1, 1], [5, 5.1, 6, 6.1])
+
+
+def test_a_standard_left_out_of_a_file_is_named_by_its_line(tmp_path):
+    file = tmp_path / "standards.csv"
+    file.write_text("amount,signal\n1,10.1\n2,19.8\n3,30.1\n4,47\n5,49.8\n6,60.3\n")
+    for fit in (bivar.calibrate, bivar.fit):
+        result = fit(file, leave_out=[5])
+        result.save(tmp_path / "saved.json")
+        for one in (result, bivar.load(tmp_path / "saved.json")):
+            assert "Left out by choice: line 5" in str(one)

@@ -56,6 +56,7 @@ class Source:
     load: Callable[[], Pairs] | None = None
     left_out: Pairs | None = None
     left_out_rows: Sequence[int] = ()
+    row_word: str = "row"  # What those are the numbers of.
     sigmas: Mapping[str, Array] = field(default_factory=dict)  # By axis, for each complete row.
     swapped: bool = False  # Whether x and y are the user's y and x.
 
@@ -239,6 +240,7 @@ def _prepare(
     return replace(
         source, sums=sums, pairs=pairs, weighting=weighing.kind, sigmas=sigmas, left_out=left_out,
         left_out_rows=[] if left_out is None else list(map(int, left_out.numbers)),
+        row_word=given.row_word,
     )  # fmt: skip
 
 

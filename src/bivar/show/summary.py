@@ -54,13 +54,15 @@ def write_notes(notes: Sequence[Note]) -> list[Sentence]:
     return [Sentence(f"Read as: {'; '.join(dict.fromkeys(map(str, notes)))}.", "note")]
 
 
-def left_out_by_choice(pairs: Pairs | None, rows: Sequence[int] = ()) -> list[Block]:
+def left_out_by_choice(
+    pairs: Pairs | None, rows: Sequence[int] = (), row_word: str = "row"
+) -> list[Block]:
     """List the rows that the user set aside: each with its values, if those are at hand."""
 
     def write_values(column: Column) -> list[Text]:
         return [wording.shown(column.variable.value(number)) for number in column.exact()]
 
-    points: list[Text] = [f"row {row}" for row in rows[:_MOST_LISTED]]
+    points: list[Text] = [f"{row_word} {row}" for row in rows[:_MOST_LISTED]]
     if pairs is not None:
         some = pairs.take(slice(_MOST_LISTED))
         listed = enumerate(zip(write_values(some.x), write_values(some.y), strict=True))

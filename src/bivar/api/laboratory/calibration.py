@@ -296,7 +296,7 @@ class Calibration(Displayable):
         """The summary and any samples; if `whole`, with the figures and every standard."""
         blocks = text.describe_curve(self)
         blocks += summary.provenance(self.n, self.dropped, self.notes, False)
-        blocks += summary.left_out_by_choice(None, self.left_out)
+        blocks += summary.left_out_by_choice(None, self.left_out, self._pairs.row_word)
         if samples:
             blocks += text.describe_samples(self, samples.columns)
             blocks += summary.write_notes(samples.notes)

@@ -236,7 +236,7 @@ def _write_notes(analysis: Analysis) -> list[Block]:
     return [
         *(Sentence(note.message, "warning") for note in model.warnings),
         *summary.provenance(model.n, model.dropped, model.notes, model._line.weighted),
-        *summary.left_out_by_choice(model._source.left_out, model.left_out),
+        *summary.left_out_by_choice(model._source.left_out, model.left_out, model._source.row_word),
     ]
 
 

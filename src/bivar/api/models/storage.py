@@ -49,6 +49,7 @@ def write_model(model: Model) -> str:
         "error_covariance": line.error_covariance,
         "notes": model.notes,
         "left_out": model.left_out,
+        "row_word": source.row_word,
         "own": model._get_state(),
     }
     kind = next(one.__name__ for one in type(model).__mro__ if one.__name__ in dir(bivar))
@@ -131,6 +132,7 @@ def _rebuild(kind: str, state: dict[str, Any]) -> Any:
     source = Source(
         Sums(**state["sums"] | ranges), x.variable, y.variable, notes=state["notes"],
         weighting=state["weighting"], left_out_rows=state["left_out"],
+        row_word=state.get("row_word", "row"),
         transformed=(x, y) if any(one.transform or one.per for one in (x, y)) else None,
     )  # fmt: skip
     inference = Inference(state["level"], state["alternative"], state["null_slope"])
