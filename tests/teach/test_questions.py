@@ -202,3 +202,9 @@ def test_a_doubtful_number_is_never_used_in_silence(text, code):
 def test_a_line_through_the_origin_is_not_answered_with_an_intercept():
     with pytest.raises(bivar.BivarError, match="through_origin"):
         bivar.solve("x: 1 2 3 4; y: 2 4 5 4. Find the regression line through the origin.")
+
+
+@pytest.mark.parametrize("name", ["age", "area", "time"])
+def test_a_name_may_begin_as_a_linking_word_does(name):
+    text = f"The line is y = 2 + 3x, where x is {name} and y is income. Interpret the slope."
+    assert f"each extra unit of {name}," in str(bivar.solve(text))

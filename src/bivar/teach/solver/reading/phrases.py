@@ -343,7 +343,7 @@ def _read_meanings(found: Findings) -> None:
             found.words.setdefault(match[2] or match[3], words)
     for match in found.search(
         r"\b(?:where|let|and|if) ([b-z]) (?:is|be|denotes?|represents?|=) (?:the )?"
-        rf"(?!{LINKS}\b)(?=[a-z]{{3}})({WORDS})(?! ?[-+/(=])"
+        rf"(?=[a-z]{{3}})({WORDS})(?! ?[-+/(=])"
     ):
         if not re.match(r"log\b|log_?1|sqrt", found.rest[match.start(2) :]):
             found.words.setdefault(match[1], match[2])
