@@ -253,3 +253,8 @@ def test_the_roster_is_never_overwritten(tmp_path):
 def test_bad_options(options):
     with pytest.raises(bivar.BivarError):
         bivar.practice(**{"count": 1} | options)
+
+
+def test_sheets_for_nobody_ask_who_they_are_for():
+    with pytest.raises(bivar.BivarError, match="Say who the sheets are for"):
+        bivar.practice()

@@ -160,7 +160,11 @@ def _split_names(option: str, wanted: Any) -> list[str]:
 
 
 def _list_students(count: Any, roster: Any, column: Any, reading: Reading) -> list[Student]:
-    if (count is None) == (roster is None):
+    if count is None and roster is None:
+        raise BivarError(
+            "Say who the sheets are for: ", Option("count"), " or ", Option("roster"), "."
+        )
+    if count is not None and roster is not None:
         raise BivarError("Give either ", Option("count"), " or ", Option("roster"), ", not both.")
     if is_source(roster):
         return enrol(read_roster(roster, as_list("column", column), read_options(**reading)))
