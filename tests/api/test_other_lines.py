@@ -73,3 +73,8 @@ def test_deming_refusals():
         deming(X, Y, variance_ratio=0)
     with pytest.raises(bivar.BivarError, match="vertical"):
         deming([1, 2, 3], [0, 9, 0])
+
+
+def test_a_line_of_logarithms_warns_that_it_predicts_medians():
+    line = theil_sen([1, 2, 3, 4, 5, 6], [2, 5, 9, 15, 33, 60], transform_y="log")
+    assert "median" in [note.code for note in line.warnings]

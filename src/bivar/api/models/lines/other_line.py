@@ -105,7 +105,7 @@ class OtherLine(Model):
     @property
     def warnings(self) -> list[Note]:
         """Why any quantity is undefined, and what else a reader must know."""
-        return list(self._estimate.warnings)
+        return [*self._estimate.warnings, *self._source.warnings]
 
     @classmethod
     def _fit(
