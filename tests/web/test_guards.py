@@ -12,6 +12,7 @@ from fastapi.testclient import TestClient
 from bivar import BivarError
 from bivar.web import limits
 from bivar.web.application import create_app
+from bivar.web.routes import ROUTES
 from bivar.web.server import find_address, listen
 from bivar.web.worker import receive
 
@@ -152,3 +153,8 @@ def test_pages_open_at_their_released_addresses_and_link_relatively(client, path
     reply = client.get(f"/{path}")
     assert reply.status_code == 200
     assert not re.search('(href|src)="/', reply.text)
+
+
+def test_the_worker_counts_bytes_as_the_server_does():
+    text = json.dumps({"text": "é" * (ROUTES["solve"].max_bytes // 2)}, ensure_ascii=False)
+    assert receive("solve", text).status == 413

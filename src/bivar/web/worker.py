@@ -22,7 +22,7 @@ if sys.platform == "emscripten":
 def receive(path: str, text: str) -> Reply:
     """Answer a request whose body is JSON, as the server would."""
     route = ROUTES[path]
-    if len(text) > route.max_bytes:
+    if len(text.encode(errors="replace")) > route.max_bytes:
         return Reply(413, b"")
     try:
         body = route.body.model_validate(json.loads(text))
