@@ -132,3 +132,21 @@ def test_own_answers_are_marked_and_kept(visit, path):
     expect(answer(page, "r")).to_have_value("0.0123")
     press(page, "Undo")
     expect(answer(page, "r")).to_have_value("")
+
+
+def test_sheets_asked_for_before_an_edit_are_not_saved(visit):
+    page, held, saved = visit("practice"), [], []
+    page.on("download", lambda file: saved.append(file))
+    page.route("**/practice/sheets", lambda route: held.append(route), times=1)
+    page.get_by_text("Make sheets for a class").click()
+    names = page.get_by_label("Names, one on each line")
+    names.fill("Ana Li")
+    with page.expect_request("**/practice/sheets"):
+        page.get_by_role("button", name="Make the sheets").click()
+    names.fill("Ben Ode")
+    with page.expect_response("**/practice/sheets") as stale:
+        held[0].continue_()
+    stale.value.finished()
+    archive = zipfile.ZipFile(io.BytesIO(download(page, "Make the sheets")))
+    assert b"Ben Ode" in archive.read("answers.csv")
+    assert len(saved) == 1

@@ -12,8 +12,10 @@ const KIND = "kind:"; // Starts the name of each kind's checkbox.
 export function wireSheets(store) {
   const form = one("#sheets");
   const made = one("[data-panel=made]", form);
+  let edits = 0; // Sheets that were asked for before an edit are not those that the form shows.
 
   const make = latest(form, async () => {
+    const asked = edits;
     const fields = Object.entries(valuesOf(form));
     const kind = fields.flatMap(([name, on]) => (name.startsWith(KIND) && on ? name : []));
     const view = await post("practice/sheets", {
@@ -22,6 +24,7 @@ export function wireSheets(store) {
       roster: store.state.roster,
       data: store.state.data,
     });
+    if (edits !== asked) return;
     made.hidden = false;
     await show(form, view);
     bringIntoView(made);
@@ -29,6 +32,7 @@ export function wireSheets(store) {
   });
 
   wireForm(store, form, () => {
+    edits += 1;
     made.hidden = true;
     showRefusal(form, null);
   });
