@@ -16,7 +16,7 @@ from bivar.core.arithmetic import Array, take_head
 _LIMB_BITS = 21
 _LIMB_SIZE = np.array(2.0**_LIMB_BITS)
 _BLOCK_ROWS = 4096  # A limb is at most 2²⁰ in size, so 2¹² products add up exactly in a float.
-MOST_ROWS = 128 * _BLOCK_ROWS  # The totals of so many fit 64-bit integers.
+_MOST_ROWS = 128 * _BLOCK_ROWS  # The totals of so many fit 64-bit integers.
 _SHORT_ROWS = 500  # Trying three limbs first would cost so few rows more than it saves.
 
 
@@ -49,7 +49,7 @@ _PLACE_VALUES = [1 << (_LIMB_BITS * place) for place in range(15)]
 
 
 def multiply_columns(values: Array) -> LimbProducts | None:
-    """Sum each row of a float array, and the products of each two, for up to MOST_ROWS values.
+    """Sum each row of a float array, and the products of each two.
 
     Gives None where a value is not finite, or a row's values span more than about 35 digits.
 
@@ -57,6 +57,7 @@ def multiply_columns(values: Array) -> LimbProducts | None:
     >>> found.exact_total(0), found.exact_product(0, 1)
     (Fraction(7, 2), Fraction(300000000000000000001, 1))
     """
+    assert values.shape[1] <= _MOST_ROWS
     lows, highs = np.minimum.reduce(values, 1).tolist(), np.maximum.reduce(values, 1).tolist()
     ranges, tops, count = list(zip(lows, highs, strict=True)), [], len(values)
     for low, high in ranges:
