@@ -20,10 +20,8 @@ import bivar
 FOLDER = Path(__file__).parent
 PAGE = FOLDER.parent / "docs" / "benchmarks.md"
 END = "<!-- end of the tables -->"
-TOTAL_SECONDS = 530
-# The seconds at which a part is stopped. Other parts follow these.
-LIMITS = {"targets": 90, "sweep": 190, "accuracy": 25, "one_fit": 30, "files": 60, "reading": 60}
-USUAL_LIMIT = 50
+FIRST = ["targets", "sweep", "accuracy", "one_fit", "files", "reading"]
+MOST_SECONDS = 400  # Of any one part.
 ONLY_BY_NAME = {"checks", "warm_up"}
 LIBRARIES = "numpy numba scipy pandas polars statsmodels numbagg duckdb xarray xskillscore"
 
@@ -42,11 +40,11 @@ def find_parts() -> list[str]:
     names = {
         file.stem for file in FOLDER.glob("[a-z]*.py") if "def main(" in file.read_text("utf-8")
     }
-    return [*LIMITS, *sorted(names - LIMITS.keys() - ONLY_BY_NAME)]
+    return [*FIRST, *sorted(names - {*FIRST, *ONLY_BY_NAME})]
 
 
-def run_part(name: str, seconds: float) -> str:
-    """Run a part in a process of its own, and return what it printed, even if it failed."""
+def run_part(name: str) -> tuple[str, bool]:
+    """Run a part in a process of its own. Return what it printed, and whether it finished."""
     environment = os.environ | (AVX2 if IS_X86 else {}) | {"PYTHONUTF8": "1"}
     command = [sys.executable, "-m", f"benchmarks.{name}"]
     with tempfile.TemporaryFile("w+", encoding="utf-8") as output:
@@ -54,14 +52,14 @@ def run_part(name: str, seconds: float) -> str:
             command, stdout=output, env=environment, cwd=FOLDER.parent, start_new_session=True
         )
         try:
-            ending = "" if part.wait(seconds) == 0 else f"\n`{name}` failed here.\n"
+            finished = part.wait(MOST_SECONDS) == 0
         except subprocess.TimeoutExpired:
-            ending = f"\n`{name}` ran out of time here.\n"
+            finished = False
         finally:
             if part.poll() is None:
                 os.killpg(part.pid, signal.SIGKILL)  # With any server or browser that it started.
         output.seek(0)
-        return output.read() + ending
+        return output.read(), finished
 
 
 def describe_machine() -> str:
@@ -87,19 +85,22 @@ def publish(name: str, text: str) -> None:
 
 
 def run_all(names: list[str]) -> None:
-    """Compile the kernels, then run each part in the time that is left."""
-    deadline = time.monotonic() + TOTAL_SECONDS
+    """Compile the kernels, then run each part. One that fails leaves its tables as they were."""
     compileall.compile_dir(Path(bivar.__file__).parent, quiet=1)  # As pip does, for the rivals too.
-    run_part("warm_up", 120)
+    if not run_part("warm_up")[1]:
+        sys.exit("The kernels did not compile.")
     publish("machine", describe_machine())
+    failed = []
     for name in names:
         start = time.monotonic()
-        if start > deadline - 5:
-            print(f"No time is left for {name}: run `python -m benchmarks {name}`.")
-            continue
-        text = run_part(name, min(LIMITS.get(name, USUAL_LIMIT), deadline - start))
-        publish(name, text)
+        text, finished = run_part(name)
         print(f"{text}\n({name}: {time.monotonic() - start:.0f} s)", flush=True)
+        if finished:
+            publish(name, text)
+        else:
+            failed.append(name)
+    if failed:
+        sys.exit(f"These failed or ran out of time, and are not published: {', '.join(failed)}.")
 
 
 if __name__ == "__main__":

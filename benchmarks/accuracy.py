@@ -59,7 +59,7 @@ def near_perfect():
     random = np.random.default_rng(0)
     for power in range(12, 36, 4):
         scores = []
-        for _ in range(3):
+        for _ in range(5):
             x = random.normal(50, 10, 10_000)
             y = 3 + 2 * x + random.normal(0, 20 * 10 ** (-power / 2), len(x))
             scores.append(digits(rivals.runners(x, y)["bivar"], truth(x, y)))

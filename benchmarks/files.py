@@ -30,7 +30,7 @@ HEADER = (
 def measured(name, file):
     script = SCRIPT if file.suffix == ".csv" else SCRIPT.replace("read_csv", "read_parquet")
     commands = (BIVAR, "fit"), (sys.executable, "-c", script), (sys.executable, "-c", SCAN)
-    rounds = [[whole_process(*command, file) for command in commands] for _ in range(2)]
+    rounds = [[whole_process(*command, file) for command in commands] for _ in range(3)]
     (ours, memory), (pandas, _), (polars, _) = map(min, zip(*rounds, strict=True))
     versus = duration(pandas), f"{pandas / ours:.2f}×", duration(polars), f"{ours / polars:.2f}"
     return name, duration(ours), f"{memory:.0f} MB", *versus
@@ -42,6 +42,8 @@ def files(folder):
         frame = pl.DataFrame(dict(zip("xy", pairs(n), strict=True)))
         frame.write_csv(csv, float_precision=4)
         yield measured(f"{n:,} rows, CSV, 4 decimals", csv)
+    frame.write_csv(csv)
+    yield measured(f"{n:,} rows, CSV, all digits", csv)
     frame.write_parquet(parquet)
     yield measured(f"{n:,} rows, Parquet", parquet)
 

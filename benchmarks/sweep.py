@@ -6,7 +6,6 @@ python -m benchmarks.sweep [--cpu] [--most ROWS] [--engine kernels|numpy] [WORD]
 import argparse
 import sys
 import time
-import traceback
 import warnings
 
 from benchmarks.cases import CASES
@@ -16,8 +15,8 @@ from benchmarks.warm_up import load_kernels
 SIZES = [10**power for power in range(1, 8)]
 LONGEST = 2.5  # A tool stops before the size at which it would take more seconds than this.
 NUMPY_SIZES = SIZES[1:6]
-# The functions that have kernels of their own. The rest are much the same on either engine.
-COMPILED = "fit", "correlate, Kendall", "fit_groups", "fit_rolling", "fit_along, 50"
+# With `fit`, the functions that have kernels of their own. The rest differ little by engine.
+COMPILED = "correlate, Kendall", "fit_groups", "fit_rolling", "fit_along, 50"
 
 
 def sweep(name, sizes, clock):
@@ -28,13 +27,8 @@ def sweep(name, sizes, clock):
             going.discard("rival")
         if "bivar" not in going:
             break
-        try:
-            runners = dict(zip(("bivar", "rival"), case.make(n), strict=True))
-            times = race({tool: runners[tool] for tool in sorted(going)}, 0.03, clock, n < 10**5)
-        except Exception:
-            traceback.print_exc(limit=-3)
-            cells.append("**failed**")
-            break
+        runners = dict(zip(("bivar", "rival"), case.make(n), strict=True))
+        times = race({tool: runners[tool] for tool in sorted(going)}, 0.03, clock, n < 10**5)
         cell = duration(times["bivar"])
         if "rival" in times:
             ratio = times["rival"] / times["bivar"]
@@ -68,7 +62,7 @@ def main():
     if given.engine != "kernels":
         sizes = SIZES if given.engine else NUMPY_SIZES
         if not given.engine:
-            names = [name for name in names if name == "fit" or name.startswith(COMPILED[1:])]
+            names = [name for name in names if name == "fit" or name.startswith(COMPILED)]
         with compiling("never"):
             title = "The sweep before the kernels are loaded, or with no numba"
             print_sweep(title, names, [n for n in sizes if n <= given.most], clock)

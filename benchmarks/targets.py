@@ -1,9 +1,7 @@
 """The work that bivar has a target for, against the fastest rival that gives the same answer."""
 
-import shutil
 import subprocess
 import sys
-import traceback
 import tracemalloc
 import warnings
 from functools import partial
@@ -155,23 +153,18 @@ def correlations():
 def command():
     file = Path(__file__).parent.parent / "examples" / "height_weight.csv"
     run = partial(subprocess.run, check=True, stdout=subprocess.DEVNULL)
+    code = "d <- read.csv(commandArgs(TRUE)[1]); summary(lm(d[[2]] ~ d[[1]]))"
     runners = {
+        "Rscript": partial(run, ["Rscript", "-e", code, file]),
         "bivar": partial(run, [BIVAR, "fit", file]),
         "pandas and SciPy": partial(run, [sys.executable, "-c", SCRIPT, file]),
     }
-    if rscript := shutil.which("Rscript"):
-        code = "d <- read.csv(commandArgs(TRUE)[1]); summary(lm(d[[2]] ~ d[[1]]))"
-        runners["Rscript"] = partial(run, [rscript, "-e", code, file])
     yield compared("`bivar fit` on 9 rows, the whole process", race(runners, 1), 1)
 
 
 def large():
     for rows in (one_fit, groups, windows, wide_windows, whole_array, correlations, command):
-        try:
-            yield from rows()
-        except Exception:
-            traceback.print_exc()
-            yield [f"`{rows.__name__}` failed", *[""] * (len(HEADER) - 1)]
+        yield from rows()
 
 
 def main():

@@ -41,8 +41,8 @@ def main():
     if sys.argv[1:]:
         load_kernels([int(sys.argv[1])])
         return
-    for process in [subprocess.Popen([sys.executable, "-m", __spec__.name, one]) for one in "01"]:
-        process.wait()
+    processes = [subprocess.Popen([sys.executable, "-m", __spec__.name, one]) for one in "01"]
+    sys.exit(max(abs(process.wait()) for process in processes))
 
 
 if __name__ == "__main__":
