@@ -1,7 +1,8 @@
 """A quadratic's sums, a curve's residuals, and how well it predicts each row from the others."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from operator import mul
@@ -15,15 +16,19 @@ from bivar.core.arithmetic import Array, quotient, root
 from bivar.core.curve import Curve
 from bivar.core.errors import BivarError, quoted
 from bivar.core.line import Line
-from bivar.core.polynomial import Polynomial
+from bivar.core.polynomial import Polynomial, combine_errors
 from bivar.core.quadratic import Quadratic
+from bivar.core.ratios import Ratios
+from bivar.core.structs import struct
 from bivar.engines.exact import whole_multiples
-from bivar.engines.limbs import multiply_columns, split_product
+from bivar.engines.limbs import ONES, multiply_columns, split_product
 from bivar.engines.summing import EXACT_ROWS, sum_pairs
 from bivar.inputs.column import Column
 from bivar.inputs.pairs import Pairs
 
-_FEW_ROWS = 250  # So few cost less as Python's integers.
+_FEW_ROWS = 60  # So few cost less as Python's integers.
+# Of x, y, x² as it is rounded, and the rest of it.
+_PRODUCTS = (ONES, 2), (ONES, 3), (0, 2), (0, 3), (2, 2), (2, 3), (3, 3), (1, 2), (1, 3)
 _REFIT_LEVERAGE = 0.99  # Past this, 1 − leverage loses digits. At most three rows can pass it.
 
 
@@ -47,7 +52,7 @@ def fit_quadratic(pairs: Pairs, line: Line) -> Quadratic:
     return quadratic
 
 
-def _sum_squares_exactly(pairs: Pairs) -> list[Fraction]:
+def _sum_squares_exactly(pairs: Pairs) -> Sequence[Fraction]:
     """Σwx², Σwx³, Σwx⁴ and Σwx²y."""
     if len(pairs) > _FEW_ROWS and pairs.weights is None and (sums := _sum_by_limbs(pairs)):
         return sums
@@ -65,7 +70,7 @@ def _sum_squares_exactly(pairs: Pairs) -> list[Fraction]:
     return [sum(weighted) * unit, *products]
 
 
-def _sum_by_limbs(pairs: Pairs) -> list[Fraction] | None:
+def _sum_by_limbs(pairs: Pairs) -> Ratios | None:
     """The same for ordinary floats, whose squares are each two floats."""
     x, y = pairs.x.values[:], pairs.y.values[:]
     if x.dtype != float or y.dtype != float or pairs.x.unit != 1 or pairs.y.unit != 1:
@@ -73,18 +78,15 @@ def _sum_by_limbs(pairs: Pairs) -> list[Fraction] | None:
     sizes = abs(x[x != 0])
     if not 1e-100 < sizes.min() <= sizes.max() < 1e100:
         return None
-    if (found := multiply_columns(np.array([x, y, *split_product(x, x)]))) is None:
+    if (found := multiply_columns(np.array([x, y, *split_product(x, x)]), _PRODUCTS)) is None:
         return None
-    times = found.exact_product
-    return [
-        found.exact_total(2) + found.exact_total(3),
-        times(0, 2) + times(0, 3),
-        times(2, 2) + 2 * times(2, 3) + times(3, 3),
-        times(1, 2) + times(1, 3),
-    ]
+    z, rest, xz, x_rest, zz, z_rest, rest_rest, zy, rest_y = found[0].tops
+    return Ratios(
+        [z + rest, xz + x_rest, zz + 2 * z_rest + rest_rest, zy + rest_y], found[0].bottom
+    )
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class CurveRows:
     """A curve with its rows, which are on the fitted scales."""
 
@@ -129,8 +131,8 @@ class CurveRows:
         moments, weights = self.rows.line.moments, self.rows.weights
         if quadratic := self.curve.quadratic:
             low, high = self.rows.line.x_range
-            unscaled = quadratic.unscaled.move_centre(moments.mean_x)
-            spread = unscaled.standard_errors(self.rows.dx / quotient(high - low), high - low) ** 2
+            parts = quadratic.unscaled.move_centre(moments.mean_x).split_errors(high - low)
+            spread = combine_errors(parts, self.rows.dx / quotient(high - low)) ** 2
         else:
             spread = quotient(1, moments.weight) + (self.rows.dx / root(moments.sxx)) ** 2
         return np.asarray(spread if weights is None else spread * weights)

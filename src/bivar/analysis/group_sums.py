@@ -1,7 +1,7 @@
 """The Sums of each of a few groups, and some of their rows for drawing."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date, time, timedelta
 from decimal import Decimal
 from functools import partial
@@ -12,6 +12,7 @@ import numpy as np
 
 from bivar.core.arithmetic import Array
 from bivar.core.errors import BivarError
+from bivar.core.structs import struct
 from bivar.core.sums import Sums
 from bivar.core.variables import Variable
 from bivar.engines.summing import sum_pairs
@@ -39,7 +40,7 @@ class TooManyGroupsError(BivarError):
         )
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class SummedGroups:
     """The groups, in the order that `fit_groups` gives them."""
 

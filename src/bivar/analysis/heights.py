@@ -1,50 +1,54 @@
 """A polynomial at many x: each height rounded once, at the speed of arrays."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from bivar.core.arithmetic import Array, quotient, take_head
+from bivar.core.arithmetic import Array, quotient, split_ratio, take_head
 from bivar.core.polynomial import Polynomial
+from bivar.core.ratios import Ratios
 from bivar.engines.threads import pieces
 from bivar.inputs.column import Column, split_integers
 
 _FEW = 3  # So few cost less as fractions.
 _BLOCK = 8192  # The temporary arrays of so many values stay in the cache.
+_SMALLEST = 1e-250  # The rounding error of a smaller height may underflow.
 
 
 def compute_heights(polynomial: Polynomial, x: Column) -> Array:
     """Return the height at each x, and NaN where x is missing."""
-    values, absent = x.values[:], x.absent()
+    values = x.values[:]
+    heights = np.empty(len(values))
     if len(values) <= _FEW or values.dtype.kind == "O":
-        heights, unsure = np.full(len(values), np.nan), ~absent
+        heights[:] = np.nan
     else:
         terms = polynomial.coefficients
         if x.unit != 1:
-            terms = [one * x.unit**power for power, one in enumerate(terms)]
-        pairs = [_split_exact(term) for term in terms]
-        heights = np.empty(len(values))
+            terms = Ratios.of([one * x.unit**power for power, one in enumerate(terms)])
+        pairs = [_split_term(top, terms.bottom) for top in terms.tops]
         with np.errstate(all="ignore"):
             for rows in pieces(0, len(values), _BLOCK):
-                heights[rows] = _compensated_horner(pairs, values[rows])
-        unsure = np.isnan(heights) & ~absent
+                _fill_heights(pairs, values[rows], heights[rows])
+    unsure = np.isnan(heights)
+    if x.missing is not None or np.count_nonzero(unsure):
+        absent = x.absent()
+        unsure &= ~absent
         heights[absent] = np.nan
-    if unsure.any():
-        heights[unsure] = [quotient(polynomial.value(one)) for one in x.take(unsure).exact()]
+        exact = map(polynomial.about, x.take(unsure).exact())
+        heights[unsure] = [quotient(terms.tops[0], terms.bottom) for terms in exact]
     return heights
 
 
-def _compensated_horner(terms: Sequence[tuple[float, float]], values: Array) -> Array:
+def _fill_heights(terms: Sequence[tuple[float, float]], values: Array, heights: Array) -> None:
     """Horner's rule with each step's rounding error carried; NaN where that is not enough."""
     x, x_rest = values.astype(float, copy=False), None
-    if values.dtype.kind in "iu" and values.dtype.itemsize == 8 and abs(x).max() >= 2**53:
+    reach = max(np.fmax.reduce(x), -np.fmin.reduce(x))
+    if values.dtype.kind in "iu" and reach >= 2**53:
         x, x_rest = split_integers(values)
     x_high, x_low = _split(x)
     total: Any = terms[-1][0]
     error: Any = terms[-1][1]
-    size, reach = abs(total), abs(x)
     for term, term_rest in terms[-2::-1]:
         high, low = _split(total)
         product = total * x
@@ -54,10 +58,17 @@ def _compensated_horner(terms: Sequence[tuple[float, float]], values: Array) -> 
         total = product + term
         part = total - product
         error = error * x + lost + term_rest + ((product - (total - part)) + (term - part))
+    sizes = abs(np.add(total, error, out=heights))
+    if np.fmin.reduce(sizes) <= max(_bound_error(terms, reach), _SMALLEST):
+        heights[(sizes <= _bound_error(terms, abs(x))) | (sizes <= _SMALLEST)] = np.nan
+
+
+def _bound_error(terms: Sequence[tuple[float, float]], reach: Any) -> Any:
+    """The height below which the terms have cancelled too far, where x is of this size."""
+    size = abs(terms[-1][0])
+    for term, _ in terms[-2::-1]:
         size = size * reach + abs(term)
-    heights = total + error
-    heights[(abs(heights) <= size * 2.0**-36) | (size <= 1e-250)] = np.nan
-    return np.asarray(heights)
+    return size * 2.0**-36
 
 
 def _split(values: Array) -> tuple[Array, Array]:
@@ -65,13 +76,6 @@ def _split(values: Array) -> tuple[Array, Array]:
     return high, values - high
 
 
-def _find_rest(term: Fraction, near: float) -> float:
-    top, bottom = near.as_integer_ratio()
-    return (term.numerator * bottom - top * term.denominator) / (term.denominator * bottom)
-
-
-def _split_exact(term: Fraction) -> tuple[float, float]:
-    near = quotient(term)
-    if term and not 1e-280 < abs(near) < 1e280:
-        return np.nan, np.nan
-    return near, _find_rest(term, near)
+def _split_term(top: int, bottom: int) -> tuple[float, float]:
+    near, rest = split_ratio(top, bottom)
+    return (near, rest) if not top or 1e-280 < abs(near) < 1e280 else (np.nan, np.nan)

@@ -1,6 +1,6 @@
 """How far each row is from the line, and how hard it pulls on it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from typing import Self
 
@@ -10,13 +10,14 @@ from bivar.analysis.rows import Rows
 from bivar.core.arithmetic import Array, over_root, quotient, root
 from bivar.core.errors import BivarError
 from bivar.core.line import Line
+from bivar.core.structs import struct
 from bivar.engines.summing import sum_pairs
 
 _NEARLY_ALL = 0.99  # Of the leverage or the residual sum of squares: 1 less it would lose digits.
 _KERNEL_NOISE = Fraction(1, 10**24)
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Influence:
     """A value for each row, free of units so that no size of data overflows. NaN is undefined."""
 

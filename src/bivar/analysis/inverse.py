@@ -158,7 +158,9 @@ def _find_intervals(
 
 
 def _tangent_covariance(polynomial: Polynomial, place: Fraction) -> list[Fraction]:
-    return [polynomial.covary(place, *orders) for orders in ((0, 0), (0, 1), (1, 1))]
+    covariance = polynomial.move_centre(place).covariance
+    assert covariance is not None
+    return [covariance[0][0], covariance[0][1], covariance[1][1]]
 
 
 def _take_back(scale: Scale, centre: Fraction, margin: float) -> Interval[Any]:

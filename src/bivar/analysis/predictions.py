@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
@@ -15,6 +14,7 @@ from bivar.core.arithmetic import Array, quotient, root
 from bivar.core.inference import Inference, Interval
 from bivar.core.polynomial import Polynomial
 from bivar.core.scale import Scale
+from bivar.core.structs import struct
 from bivar.core.weighting import WeightKind, compute_weights
 from bivar.engines.threads import pieces
 from bivar.inputs.column import Column
@@ -39,7 +39,7 @@ class ConfidenceBand(Protocol):
     def margins(self, offset: Any) -> tuple[Any, Any]: ...
 
 
-@dataclass(frozen=True)
+@struct
 class Predictor:
     """All that predicting needs. It holds no rows."""
 

@@ -4,19 +4,19 @@ Values are compared as they are held, so integers past 2⁵³ keep their order. 
 works along the last axis, and so serves a batch of resamples as it serves one sample.
 """
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from bivar.analysis.inversions import count_inversions
 from bivar.core.arithmetic import Array
+from bivar.core.structs import struct
 from bivar.engines.threads import in_parallel
 
 _PACKED_VALUES = 20_000
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Ranks:
     """`codes` number the distinct values in order from 0, and `counts` are their numbers."""
 

@@ -11,7 +11,7 @@ from bivar.analysis.checks.serial import number_times
 from bivar.analysis.rows import Rows
 from bivar.core.arithmetic import Array, quotient
 from bivar.core.distributions import f_tail
-from bivar.core.inference import UNDEFINED, Inference
+from bivar.core.inference import TWO_SIDED, UNDEFINED
 from bivar.core.line import Line
 from bivar.core.slopes import Slopes
 
@@ -42,7 +42,7 @@ def retest_slopes(slopes: Slopes, groups: Sequence[Rows], pooled: Line) -> Slope
         untested,
         common_slope_se=se,
         common_slope_interval=pooled.inference.interval(slopes.common_slope, se, df),
-        common_slope_p_value=Inference().p_value(quotient(common, tilt) / scaled_se, df),
+        common_slope_p_value=TWO_SIDED.p_value(quotient(common, tilt) / scaled_se, df),
     )
     if len(lines) < 2:
         return tested

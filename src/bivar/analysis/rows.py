@@ -1,17 +1,17 @@
 """A line's rows as float arrays, centred so that large offsets cost no digits."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 from bivar.analysis.heights import compute_heights
 from bivar.core.arithmetic import Array
 from bivar.core.line import Line
+from bivar.core.structs import struct
 from bivar.engines.residuals import compute_residuals
 from bivar.engines.summing import sum_pairs
 from bivar.inputs.pairs import Pairs
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Rows:
     """`pairs` are complete: exactly the rows that `line` was fitted to, or a sample of them."""
 

@@ -1,7 +1,7 @@
 """From a caller's data to Sums, and back to the rows for the methods that need them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from fractions import Fraction
 from functools import cached_property, partial
 from typing import Any
@@ -17,11 +17,12 @@ from bivar.core.inference import Inference
 from bivar.core.line import Line
 from bivar.core.notes import Note, Option
 from bivar.core.scale import TRANSFORMS, Scale
+from bivar.core.structs import struct
 from bivar.core.sums import Sums
 from bivar.core.variables import YEARS_PER, Variable
 from bivar.core.weighting import FORMULAS, WeightKind
 from bivar.engines.streaming import sum_batches
-from bivar.engines.summing import sum_pairs
+from bivar.engines.summing import EXACT_ROWS, sum_pairs
 from bivar.inputs.exact_numbers import is_many
 from bivar.inputs.pairs import Pairs
 from bivar.inputs.sources import (
@@ -37,7 +38,7 @@ _CHANGED = "The data have changed since they were fitted. Fit them again."
 _CALENDAR_YEARS = 1000, 2500
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Source:
     """What was fitted. The sums are on the fitted scales; the rows are as the user gave them.
 
@@ -59,6 +60,7 @@ class Source:
     row_word: str = "row"  # What those are the numbers of.
     sigmas: Mapping[str, Array] = field(default_factory=dict)  # By axis, for each complete row.
     swapped: bool = False  # Whether x and y are the user's y and x.
+    copied: list[bytes] | None = None  # A few rows as they were, which is quicker than their sums.
 
     @cached_property
     def scales(self) -> tuple[Scale, Scale]:
@@ -109,15 +111,19 @@ class Source:
                 "or in a file.",
                 code="no_rows",
             )
-        if (self.pairs.from_file or fresh) and not (whole and self.load):
-            return self.pairs.complete()
         pairs = self.load() if whole and self.load else self.pairs
+        is_known = pairs is self.pairs and (fresh or pairs.from_file)
+        if not (is_known or self._are_unchanged(pairs)):
+            raise BivarError(_CHANGED)
+        return pairs.complete() if self.sums.dropped else pairs.take(slice(None))
+
+    def _are_unchanged(self, pairs: Pairs) -> bool:
+        if self.copied is not None and self.copied == pairs.copy_bytes():
+            return True
         try:
-            if replace(sum_pairs(self.transform(pairs)), n=self.sums.n).agrees_with(self.sums):
-                return pairs.complete()
+            return replace(sum_pairs(self.transform(pairs)), n=self.sums.n).agrees_with(self.sums)
         except BivarError:
-            pass  # They could be summed before.
-        raise BivarError(_CHANGED)
+            return False  # They could be summed before.
 
     def transform(self, pairs: Pairs) -> Pairs:
         """Return rows on the fitted scales."""
@@ -136,6 +142,7 @@ class Source:
         return replace(
             self,
             swapped=not self.swapped,
+            copied=None,
             sums=self.sums.swapped(),
             x=self.y,
             y=self.x,
@@ -178,10 +185,10 @@ def read_source(
         if prepared:
             source = _prepare(pairs, backend, weighing, table, rows, transforms, per_years)
         else:
-            x_variable, y_variable = pairs.x.variable, pairs.y.variable
             source = Source(
-                sum_pairs(pairs), x_variable, y_variable, pairs, pairs.decisions, backend
-            )
+                sum_pairs(pairs), pairs.x.variable, pairs.y.variable, pairs, pairs.decisions,
+                backend, copied=_copy_few(pairs),
+            )  # fmt: skip
     if per is not None and source.sums.n:
         if transform_x and not (source.x.clock or source.y.clock):
             raise BivarError(Option("per", per), " does not go with a transformed x. Leave it out.")
@@ -240,8 +247,12 @@ def _prepare(
     return replace(
         source, sums=sums, pairs=pairs, weighting=weighing.kind, sigmas=sigmas, left_out=left_out,
         left_out_rows=[] if left_out is None else list(map(int, left_out.numbers)),
-        row_word=given.row_word,
+        row_word=given.row_word, copied=_copy_few(pairs),
     )  # fmt: skip
+
+
+def _copy_few(pairs: Pairs) -> list[bytes] | None:
+    return pairs.copy_bytes() if len(pairs) <= EXACT_ROWS else None
 
 
 def _are_years(scale: Scale) -> bool:

@@ -3,7 +3,6 @@
 import json
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from bivar.core.errors import BivarError, quoted, require_choice
 from bivar.core.files import find_inputs, require_writable, resolve_path, save
 from bivar.core.notes import Option
 from bivar.core.records import json_value
+from bivar.core.structs import struct
 from bivar.show import document
 from bivar.show.blocks import Block, Figure
 from bivar.show.charts.chart import Chart, chart_format
@@ -22,7 +22,7 @@ from bivar.show.tables import SAVED_ROWS, SHOWN_ROWS
 FORMAT_OF = document.FORMAT_OF | {".json": "json", ".csv": "csv", ".parquet": "parquet"}
 
 
-@dataclass(frozen=True)
+@struct
 class Destination:
     """Standard output or a file. It is checked before any work is done."""
 

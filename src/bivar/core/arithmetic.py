@@ -26,7 +26,7 @@ def quotient(top: Value, bottom: Value = 1) -> Any:
     >>> quotient(Fraction(1, 10), 3)
     0.03333333333333333
     """
-    if _any_array(top, bottom):
+    if type(top) is np.ndarray or type(bottom) is np.ndarray:
         with np.errstate(all="ignore"):
             return top if type(bottom) is int and bottom == 1 else top / bottom
     return _divide(top.numerator * bottom.denominator, top.denominator * bottom.numerator)
@@ -38,7 +38,7 @@ def root(top: Value, *bottom: Value) -> Any:
     >>> root(10**400, 4)
     5e+199
     """
-    if _any_array(top, *bottom):
+    if type(top) is np.ndarray or np.ndarray in map(type, bottom):
         with np.errstate(all="ignore"):
             return np.sqrt(quotient(top, reduce(mul, bottom or (1,))))
     return _root(top.numerator, top.denominator, bottom)
@@ -55,14 +55,19 @@ def over_root(top: Value, bottom: Value | tuple[Value, ...], under: Value = 1) -
     return -size if numerator < 0 else size
 
 
+def split_ratio(top: int, bottom: int) -> tuple[float, float]:
+    """Return the float nearest to top / bottom, and the float nearest to what that leaves."""
+    near = _divide(top, bottom)
+    if math.isinf(near):
+        return near, 0.0
+    whole, power = near.as_integer_ratio()
+    return near, (top * power - whole * bottom) / (bottom * power)
+
+
 def take_head(values: Any) -> Any:
     """Round floats to their first 26 bits, so that any two multiply exactly (Veltkamp)."""
     spread = values * (2.0**27 + 1)
     return spread - (spread - values)
-
-
-def _any_array(*values: Value) -> bool:
-    return np.ndarray in map(type, values)
 
 
 def plain(value: Any) -> Any:

@@ -1,6 +1,7 @@
 """One fitted curve, as far as its sums can tell."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -9,13 +10,15 @@ import numpy as np
 
 from bivar.core.arithmetic import over_root, quotient, root
 from bivar.core.distributions import f_tail
-from bivar.core.inference import Inference, Interval
+from bivar.core.inference import TWO_SIDED, Interval
 from bivar.core.line import Line
 from bivar.core.notes import Note
 from bivar.core.polynomial import Covariance, Polynomial
 from bivar.core.quadratic import Quadratic
+from bivar.core.ratios import Ratios
 from bivar.core.records import Record
 from bivar.core.scale import Scale
+from bivar.core.structs import struct
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class Coefficient(Record):
     p_value: float
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@struct
 class Curve:
     """`line` is fitted on the two scales, and a `quadratic` takes its place.
 
@@ -62,7 +65,8 @@ class Curve:
     def coefficients(self) -> list[Coefficient]:
         """Where ln y is fitted, a's interval is that of ln a taken back, and it has no test.
         If a is beyond a float's range, ln a stands in its place."""
-        a, *others = map(self._find_coefficient, range(len(self.polynomial.terms)))
+        polynomial = self.polynomial.move_centre(0)
+        a, *others = (self._test(polynomial, power) for power in range(len(polynomial.terms)))
         if self.y.is_log and 0 < self.a < math.inf:
             interval = Interval(*self.y.take_back(np.array(a.interval)).tolist())
             a = Coefficient("a", self.a, self.a * a.se, interval, math.nan)
@@ -71,19 +75,19 @@ class Curve:
         return [a, *others]
 
     @property
-    def exact_coefficients(self) -> list[Fraction]:
+    def exact_coefficients(self) -> Sequence[Fraction]:
         """The coefficients on the fitted scales, before rounding."""
         return self.polynomial.coefficients
 
-    @property
+    @cached_property
     def a(self) -> float:
         """The constant, or the factor of an exponential or a power."""
-        return self.take_back(self.polynomial.value(0))
+        return self.take_back(self.exact_coefficients[0])
 
     @property
     def b(self) -> float:
         """The coefficient of x or of ln x, or the exponent."""
-        return float(quotient(self.polynomial.value(0, 1)))
+        return float(quotient(self.exact_coefficients[1]))
 
     @property
     def c(self) -> float:
@@ -159,13 +163,16 @@ class Curve:
         (_, b, c), (_, (_, bb, bc), (_, _, cc)) = self.polynomial.terms, covariance
         return float(quotient(b * b * cc - 2 * b * c * bc + c * c * bb, 2 * (bb * cc - bc * bc)))
 
-    def _find_coefficient(self, power: int) -> Coefficient:
-        value, variance = self.polynomial.value(0, power), self.polynomial.variance(0, power)
-        estimate, se, t = quotient(value), math.nan, math.nan
-        if variance is not None:
-            se, t = root(variance), over_root(value, variance)
+    def _test(self, polynomial: Polynomial, power: int) -> Coefficient:
+        terms = Ratios.of(polynomial.terms)
+        top, bottom = terms.tops[power], terms.bottom
+        estimate, se, t = quotient(top, bottom), math.nan, math.nan
+        if polynomial.covariance is not None:
+            row = Ratios.of(polynomial.covariance[power])
+            variance = max(row.tops[power], 0)
+            se, t = root(variance, row.bottom), over_root(top, (variance, bottom**2), row.bottom)
         interval = self.line.inference.interval(estimate, se, self.df)
-        return Coefficient("abc"[power], estimate, se, interval, Inference().p_value(t, self.df))
+        return Coefficient("abc"[power], estimate, se, interval, TWO_SIDED.p_value(t, self.df))
 
 
 _WARNINGS = {

@@ -1,6 +1,5 @@
 """Every quantity of a straight line, written once for one fit and for many."""
 
-from dataclasses import dataclass
 from typing import Any, Generic, cast
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from bivar.core.arithmetic import Value, over_root, quotient, root
 from bivar.core.inference import Inference, Interval, Result
 from bivar.core.moments import Moments
+from bivar.core.structs import struct
 
 QUANTITIES = (
     "n", "df", "slope", "slope_se", "slope_interval", "intercept", "intercept_se",
@@ -17,7 +17,7 @@ QUANTITIES = (
 )  # fmt: skip
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@struct
 class Formulas(Generic[Result]):
     """Floats from exact Moments, or arrays from arrays.
 

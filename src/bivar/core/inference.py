@@ -80,6 +80,9 @@ class Inference:
             return Interval(plain(np.tanh(low)), plain(np.tanh(high)))
 
 
+TWO_SIDED = Inference()
+
+
 @lru_cache(maxsize=64)
 def complement(probability: float) -> float:
     """Return 1 − p, worked in decimal so that 0.95 leaves exactly 0.05."""

@@ -1,7 +1,7 @@
 """One fitted line, as far as its sums can tell."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal, Self, TypeAlias, get_args
@@ -12,12 +12,13 @@ from bivar.core.arithmetic import Exact, Value, over_root, root
 from bivar.core.distributions import chi_squared_tail
 from bivar.core.errors import BivarError, quoted, require_choice
 from bivar.core.formulas import QUANTITIES, Formulas
-from bivar.core.inference import UNDEFINED, Inference, Interval
+from bivar.core.inference import TWO_SIDED, UNDEFINED, Inference, Interval
 from bivar.core.moments import Moments
 from bivar.core.notes import Note, Option
 from bivar.core.polynomial import Covariance, Polynomial
 from bivar.core.records import json_value
 from bivar.core.scale import is_within
+from bivar.core.structs import struct
 from bivar.core.sums import Range, Sums
 from bivar.core.variables import Variable
 from bivar.core.weighting import WeightKind
@@ -30,7 +31,7 @@ _SHORT_SERIES = 60
 _KERNEL_FLOOR = Fraction(1, 10**36)  # Of 1 − r². Below it, the kernel's errors lose digits fast.
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@struct
 class Line(Formulas[float]):
     """The formulas over one set of exact Sums, with the variables that they describe.
 
@@ -194,7 +195,7 @@ class Line(Formulas[float]):
     @property
     def f_p_value(self) -> float:
         """The p-value of F: the two-sided test of a slope of 0, whatever the hypotheses."""
-        return float(Inference().p_value(math.sqrt(self.f), self.df))
+        return float(TWO_SIDED.p_value(math.sqrt(self.f), self.df))
 
     @property
     def zero_is_near(self) -> bool:
@@ -207,7 +208,7 @@ class Line(Formulas[float]):
         """t and its two-sided p-value, for an intercept of 0."""
         with np.errstate(all="ignore"):
             t = float(np.divide(self.intercept, self.intercept_se))
-        return t, Inference().p_value(t, self.error_df)
+        return t, TWO_SIDED.p_value(t, self.error_df)
 
     def swapped(self) -> "Line":
         """The regression of x on y, with the test of a slope of 0."""

@@ -1,14 +1,13 @@
 """From Sums to Moments: the one place for subtractions that can cancel."""
 
-import math
-from dataclasses import dataclass
 from fractions import Fraction
 
 from bivar.core.arithmetic import Value
+from bivar.core.structs import struct
 from bivar.core.sums import Sums
 
 
-@dataclass(frozen=True)
+@struct
 class Moments:
     """Sums of squares about the point that the line passes through, and what the line leaves.
 
@@ -30,11 +29,7 @@ class Moments:
     @classmethod
     def of(cls, sums: Sums, through_origin: bool = False) -> "Moments":
         """The exact moments of at least one row. Where x is constant, the line is flat."""
-        # In integers over one denominator, since reducing a Fraction at each step is the cost.
-        given = sums.weight, sums.sum_x, sums.sum_y, sums.sum_xx, sums.sum_xy, sums.sum_yy
-        ratios = [value.as_integer_ratio() for value in given]
-        common = math.lcm(*(bottom for _, bottom in ratios))
-        w, x, y, xx, xy, yy = (top * (common // bottom) for top, bottom in ratios)
+        (w, x, y, xx, xy, yy), common = sums.totals.tops, sums.totals.bottom
         if through_origin:
             x = y = 0
         sxx, sxy, syy, under = w * xx - x * x, w * xy - x * y, w * yy - y * y, w * common
@@ -42,7 +37,7 @@ class Moments:
         residual = syy * run - sxy * sxy
         return cls(
             sums.n,
-            sums.weight,
+            Fraction(w, common),
             Fraction(x, w),
             Fraction(y, w),
             Fraction(sxx, under),

@@ -2,19 +2,21 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from operator import mul
 from typing import TypeAlias
 
 import numpy as np
 
 from bivar.core.arithmetic import Array, Exact, quotient, root
+from bivar.core.ratios import Ratios
+from bivar.core.structs import struct
 
 Covariance: TypeAlias = Sequence[Sequence[Fraction]]
 
 
-@dataclass(frozen=True)
+@struct
 class Polynomial:
     """Σ terms[k] × (x − centre)^k, on the scales that were fitted.
 
@@ -29,84 +31,111 @@ class Polynomial:
     df: float
     new_variance: Fraction | None = None
 
-    def powers(self, x: Exact, derivative: int = 0) -> list[Fraction]:
-        """Return the multiples of the terms that make up the coefficient of (t − x)^derivative."""
-        offset, factors, binomial = x - self.centre, [Fraction(0)] * derivative, 1
-        for power in range(derivative, len(self.terms)):
-            factors.append(binomial * offset ** (power - derivative))
-            binomial = binomial * (power + 1) // (power + 1 - derivative)
-        return factors
-
     def value(self, x: Exact, derivative: int = 0) -> Fraction:
         """Return the height at x; with `derivative` 1 the slope there, and with 2 the bend."""
-        if x == self.centre:
-            return self.terms[derivative]
-        return _dot(self.terms, self.powers(x, derivative))
+        return self.about(x)[derivative]
 
     def variance(self, x: Exact, derivative: int = 0) -> Fraction | None:
         """Return the variance of that value, if the method has one."""
         if self.covariance is None:
             return None
-        if x == self.centre:
+        if derivative == len(self.terms) - 1:  # The last term is the same about any x.
             return self.covariance[derivative][derivative]
-        return max(self.covary(x, derivative, derivative), Fraction(0))
+        covariance = self.move_centre(x).covariance
+        assert covariance is not None
+        return max(covariance[derivative][derivative], Fraction(0))
 
-    def covary(self, x: Exact, first: int, second: int) -> Fraction:
-        """Return the covariance of the values of two derivatives at x."""
-        assert self.covariance is not None
-        factors = self.powers(x, first)
-        return _dot([_dot(row, factors) for row in self.covariance], self.powers(x, second))
-
-    def about(self, origin: Exact) -> list[Fraction]:
+    def about(self, origin: Exact) -> Ratios:
         """Return the coefficients of the powers of x − origin."""
-        return [self.value(origin, power) for power in range(len(self.terms))]
+        return _shift(self._terms, self._find_step(origin))
 
-    def move_centre(self, centre: Fraction) -> "Polynomial":
+    def move_centre(self, centre: Exact) -> "Polynomial":
         """Return the same polynomial about another x. Floats keep their digits near the data."""
-        if centre == self.centre:
+        step, covariance = self._find_step(centre), None
+        if not step[0]:
             return self
-        shifts, covariance = [self.powers(centre, power) for power in range(len(self.terms))], None
         if self.covariance is not None:
-            halves = [[_dot(row, shift) for row in self.covariance] for shift in shifts]
-            covariance = [[_dot(half, shift) for shift in shifts] for half in halves]
-        return replace(self, centre=centre, terms=self.about(centre), covariance=covariance)
+            cells, bottom = self._cells
+            halves = [_shift(Ratios(row, bottom), step) for row in cells]
+            columns = zip(*[half.tops for half in halves], strict=True)
+            covariance = [_shift(Ratios(column, halves[0].bottom), step) for column in columns]
+        terms = _shift(self._terms, step)
+        return Polynomial(Fraction(centre), terms, covariance, self.df, self.new_variance)
 
     @cached_property
-    def coefficients(self) -> list[Fraction]:
+    def coefficients(self) -> Ratios:
         """Those of the powers of x itself."""
         return self.about(0)
 
-    def standard_errors(self, offsets: Array, width: Fraction) -> Array:
-        """Return the height's standard error at each x, given as (x − centre) / width."""
-        parts = [np.polyval(part[::-1], offsets) for part in self.split_errors(width)]
-        return np.asarray(np.hypot.reduce(np.abs(parts)))
-
     def split_errors(self, width: Fraction) -> list[list[float]]:
-        """Return polynomials in (x − centre) / width whose squares sum to the height's variance."""
+        """Return polynomials in (x − centre) / width whose squares sum to the height's variance.
+
+        They are the covariance as LDLᵀ, so that a variance cannot cancel.
+        """
         if self.covariance is None:
             return [[math.nan, math.nan]]
-        parts = []
-        for power, (variance, multiples) in enumerate(self._split_covariance()):
-            size = root(variance * width ** (2 * power))
-            terms = [size * quotient(one * width**step) for step, one in enumerate(multiples)]
+        (cells, bottom), degree = self._cells, len(self.terms) - 1
+        units = [width.numerator**k * width.denominator ** (degree - k) for k in range(degree + 1)]
+        rest = [
+            [unit * cell for cell in map(mul, row, units)]
+            for row, unit in zip(cells, units, strict=True)
+        ]
+        bottom, parts = bottom * units[0] ** 2, []
+        for power in range(degree + 1):
+            (pivot, *beside), *others = rest
+            size = root(max(pivot, 0), bottom)
+            if pivot <= 0:
+                pivot, beside = 1, [0] * len(beside)
+            terms = [size, *(size * quotient(one, pivot) for one in beside)]
             while len(terms) > 1 and not terms[-1]:
                 terms.pop()
             parts.append([0.0] * power + terms)
-        return parts
-
-    def _split_covariance(self) -> list[tuple[Fraction, list[Fraction]]]:
-        """The covariance as LDLᵀ, so that a variance is a sum of squares and cannot cancel."""
-        rest, parts = [list(row) for row in self.covariance or ()], []
-        while rest:
-            (pivot, *beside), *others = rest
-            multiples = [one / pivot if pivot > 0 else Fraction(0) for one in beside]
-            parts.append((max(pivot, Fraction(0)), [Fraction(1), *multiples]))
             rest = [
-                [cell - multiple * one for cell, one in zip(row[1:], beside, strict=True)]
-                for row, multiple in zip(others, multiples, strict=True)
+                [
+                    cell * pivot - first * second
+                    for cell, second in zip(row[1:], beside, strict=True)
+                ]
+                for row, first in zip(others, beside, strict=True)
             ]
+            bottom *= pivot
         return parts
 
+    @cached_property
+    def _terms(self) -> Ratios:
+        return Ratios.of(self.terms)
 
-def _dot(first: Sequence[Fraction], second: Sequence[Fraction]) -> Fraction:
-    return sum((a * b for a, b in zip(first, second, strict=True) if a and b), Fraction(0))
+    @cached_property
+    def _cells(self) -> tuple[list[list[int]], int]:
+        """The covariance, as integers over one denominator."""
+        rows = list(map(Ratios.of, self.covariance or ()))
+        bottom = math.lcm(*[row.bottom for row in rows])
+        return [row.over(bottom) for row in rows], bottom
+
+    def _find_step(self, x: Exact) -> tuple[int, int]:
+        (a, b), (c, d) = x.as_integer_ratio(), self.centre.as_integer_ratio()
+        return a * d - c * b, b * d
+
+
+def combine_errors(parts: Sequence[Sequence[float]], offsets: Array | float) -> Array:
+    """Return the height's standard error at each offset, from the parts of `split_errors`."""
+    error: Array | float = 0.0
+    for part in parts:
+        value: Array | float = part[-1]
+        for term in part[-2::-1]:
+            value = value * offsets + term
+        error = np.hypot(error, value)
+    return np.asarray(error)
+
+
+def _shift(terms: Ratios, step: tuple[int, int]) -> Ratios:
+    """A polynomial's coefficients about a point so far along, by Horner's rule in integers."""
+    top, bottom = step
+    if not top:
+        return terms
+    degree = len(terms) - 1
+    tops = [one * bottom ** (degree - power) for power, one in enumerate(terms.tops)]
+    for first in range(degree):
+        for power in range(degree - 1, first - 1, -1):
+            tops[power] += top * tops[power + 1]
+    tops = [one * bottom**power for power, one in enumerate(tops)]
+    return Ratios(tops, terms.bottom * bottom**degree)

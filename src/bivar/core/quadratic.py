@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from operator import mul
 
 from bivar.core.polynomial import Polynomial
-from bivar.core.sums import Sums
+from bivar.core.ratios import Ratios
+from bivar.core.structs import struct
+from bivar.core.sums import Sums, shift_totals
 
 
-@dataclass(frozen=True)
+@struct
 class Quadratic:
     """A line's sums, and the weighted sums of z = (x − centre)²: Σz, Σxz, Σz² and Σzy."""
 
@@ -24,7 +25,7 @@ class Quadratic:
         """Whether z is more than a line in x."""
         return self._solution[0] > 0
 
-    @property
+    @cached_property
     def residual_ss(self) -> Fraction:
         """The sum of the squared residuals."""
         determinant, common, _, _, residual = self._solution
@@ -33,39 +34,37 @@ class Quadratic:
     @cached_property
     def polynomial(self) -> Polynomial:
         """The parabola, about `centre`."""
-        determinant, _, adjugate, terms, residual = self._solution
-        exact, df = [Fraction(term, determinant) for term in terms], self.sums.n - 3
+        determinant, _, adjugate, tops, residual = self._solution
+        terms, df = Ratios(tops, determinant), self.sums.n - 3
         if not df:
-            return Polynomial(self.centre, exact, None, df)
+            return Polynomial(self.centre, terms, None, df)
         under = determinant * determinant * df
-        cells = {cell: Fraction(cell * residual, under) for row in adjugate for cell in {*row}}
-        covariance = [[cells[cell] for cell in row] for row in adjugate]
-        return Polynomial(self.centre, exact, covariance, df, self.residual_ss / df)
+        covariance = [Ratios([cell * residual for cell in row], under) for row in adjugate]
+        return Polynomial(self.centre, terms, covariance, df, self.residual_ss / df)
 
     @property
     def unscaled(self) -> Polynomial:
         """The same with (X′WX)⁻¹ for its covariance, whose variances give the leverages."""
-        determinant, common, adjugate, _, _ = self._solution
-        inverse = [[Fraction(cell * common, determinant) for cell in row] for row in adjugate]
-        return Polynomial(self.centre, self.polynomial.terms, inverse, 0)
+        determinant, common, adjugate, tops, _ = self._solution
+        inverse = [Ratios([cell * common for cell in row], determinant) for row in adjugate]
+        return Polynomial(self.centre, Ratios(tops, determinant), inverse, 0)
 
     @cached_property
     def _solution(self) -> tuple[int, int, list[list[int]], list[int], int]:
-        """Cramer's rule, in integers over one denominator: reducing each step would be the cost."""
-        sums, (sum_z, sum_xz, sum_zz, sum_zy) = self.sums.shifted(-self.centre, 0), self.z_sums
+        """Cramer's rule, in integers over one denominator."""
+        totals, z_sums = self.sums.totals, Ratios.of(self.z_sums)
         if self.centre:
-            sum_xz -= self.centre * sum_z
-        given = sums.weight, sums.sum_x, sums.sum_xx, sum_z, sum_xz, sum_zz
-        given_y = sums.sum_y, sums.sum_xy, sum_zy, sums.sum_yy
-        common = math.lcm(*(one.denominator for one in (*given, *given_y)))
-        w, x, xx, z, xz, zz, *right, yy = (
-            one.numerator * (common // one.denominator) for one in (*given, *given_y)
-        )
+            sum_z, sum_xz, *others = z_sums
+            z_sums = Ratios.of([sum_z, sum_xz - self.centre * sum_z, *others])
+            totals = shift_totals(totals, -self.centre, 0)
+        common = math.lcm(totals.bottom, z_sums.bottom)
+        w, x, y, xx, xy, yy = totals.over(common)
+        z, xz, zz, zy = z_sums.over(common)
         first = [xx * zz - xz * xz, z * xz - x * zz, x * xz - z * xx]
         second = [first[1], w * zz - z * z, x * z - w * xz]
         adjugate = [first, second, [first[2], second[2], w * xx - x * x]]
         determinant = w * first[0] + x * first[1] + z * first[2]
-        terms = [sum(map(mul, row, right)) for row in adjugate]
+        terms = [a * y + b * xy + c * zy for a, b, c in adjugate]
         # The kernel's last bit can take a perfect fit's residual below 0.
-        residual = max(yy * determinant - sum(map(mul, terms, right)), 0)
+        residual = max(yy * determinant - sum(map(mul, terms, (y, xy, zy))), 0)
         return determinant, common, adjugate, terms, residual

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from bivar.core.arithmetic import Array, Exact, quotient
 from bivar.core.errors import BivarError, quoted
+from bivar.core.structs import struct
 from bivar.core.variables import YEARS_PER, Variable
 
 TransformName: TypeAlias = Literal["log", "log10", "reciprocal", "sqrt"]
@@ -57,7 +58,7 @@ def is_within(value: Exact, low: Fraction, high: Fraction) -> bool:
     return low <= value <= high or (abs(near) < 2**53 and near in (quotient(low), quotient(high)))
 
 
-@dataclass(frozen=True)
+@struct
 class Scale:
     """A variable as the user gave it, the ends of its observed values, and its transform.
 

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from bivar.core.arithmetic import over_root, quotient, root
 from bivar.core.distributions import f_tail
 from bivar.core.formulas import QUANTITIES
-from bivar.core.inference import Inference, Interval
+from bivar.core.inference import TWO_SIDED, Interval
 from bivar.core.line import Line
 from bivar.core.records import json_value, key_name
 
@@ -112,7 +112,7 @@ def compare_slopes(
     inference = pooled.inference
     return Slopes(
         f, df, float(f_tail(f, *df)),
-        slope, se, inference.interval(slope, se, parallel_df), Inference().p_value(t, parallel_df),
+        slope, se, inference.interval(slope, se, parallel_df), TWO_SIDED.p_value(t, parallel_df),
         height_f, height_df, float(f_tail(height_f, *height_df)),
         lines, int((sxy > 0).sum()), int((sxy < 0).sum()),
     )  # fmt: skip

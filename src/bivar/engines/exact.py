@@ -1,17 +1,21 @@
 """Sums in integer arithmetic: no rounding, and no compiler. The oracle for the other engines."""
 
 from fractions import Fraction
-from operator import mul
+from operator import add, mul
 
 import numpy as np
 
 from bivar.core.arithmetic import Array
+from bivar.core.ratios import Ratios
 from bivar.core.sums import Sums
-from bivar.engines.limbs import multiply_columns, split_product
+from bivar.engines.limbs import ONES, multiply_columns, split_product
 from bivar.inputs.pairs import Pairs
 
 _BLOCK_ROWS = 2**16
 _FEW_WEIGHTED_ROWS = 100  # So few cost less as Python's integers.
+_TOTALS = (ONES, ONES), (ONES, 0), (ONES, 1), (0, 0), (0, 1), (1, 1)
+# Of x, y, w, wx, wy, and what rounding took from the last two.
+_WEIGHTED_TOTALS = (ONES, 2), (2, 0), (2, 1), (3, 0), (5, 0), (3, 1), (5, 1), (4, 1), (6, 1)
 
 
 def exact_sums(pairs: Pairs) -> Sums:
@@ -46,8 +50,9 @@ def _by_integers(x: Array, y: Array, weights: list[Array], dropped: int) -> Sums
         ws, weighted_xs, weighted_ys,
         map(mul, weighted_xs, xs), map(mul, weighted_xs, ys), map(mul, weighted_ys, ys),
     )  # fmt: skip
-    ranges = (min(xs), max(xs)), (min(ys), max(ys))
-    sums = Sums.of_integers(len(xs), [sum(terms) for terms in totals], ranges, dropped=dropped)
+    sums = Sums(
+        len(xs), Ratios(list(map(sum, totals))), (min(xs), max(xs)), (min(ys), max(ys)), dropped
+    )
     return sums.scaled(x_unit, y_unit, weight_unit)
 
 
@@ -71,13 +76,10 @@ def _by_limbs(x: Array, y: Array, dropped: int = 0) -> Sums | None:
         return None
     values = np.empty((2, len(x)))
     values[0], values[1] = x - anchors[0] if anchors[0] else x, y - anchors[1] if anchors[1] else y
-    if (found := multiply_columns(values)) is None:
+    if (found := multiply_columns(values, _TOTALS)) is None:
         return None
-    squares = found.product(0, 0), found.product(0, 1), found.product(1, 1)
-    totals = len(x), found.total(0), found.total(1), *squares
-    ranges = found.ranges[0], found.ranges[1]
-    sums = Sums.of_integers(len(x), totals, ranges, (*found.exponents, 0), dropped)
-    return sums.shifted(anchors[0], anchors[1])
+    totals, (x_range, y_range) = found
+    return Sums(len(x), totals, x_range, y_range, dropped).shifted(anchors[0], anchors[1])
 
 
 def _find_anchor(values: Array) -> int | None:
@@ -100,11 +102,8 @@ def _by_weighted_limbs(x: Array, y: Array, weights: Array, dropped: int) -> Sums
     if sizes.max() > 1e70 or sizes.min(initial=1, where=sizes > 0) < 1e-70:
         return None
     values[3:5], values[5:7] = split_product(values[:2], values[2])
-    if (found := multiply_columns(values)) is None:
+    if (found := multiply_columns(values, _WEIGHTED_TOTALS)) is None:
         return None
-    xx, xy, yy = (
-        found.exact_product(3 + left, right) + found.exact_product(5 + left, right)
-        for left, right in ((0, 0), (0, 1), (1, 1))
-    )
-    weight, sum_x, sum_y = found.exact_total(2), *(found.exact_product(2, at) for at in (0, 1))
-    return Sums(len(x), weight, sum_x, sum_y, xx, xy, yy, found.ranges[0], found.ranges[1], dropped)
+    parts, (x_range, y_range, *_) = found
+    tops = [*parts.tops[:3], *map(add, parts.tops[3::2], parts.tops[4::2])]
+    return Sums(len(x), Ratios(tops, parts.bottom), x_range, y_range, dropped)

@@ -1,6 +1,5 @@
 """Sums of many rows: fixed blocks through the compiled kernel, merged exactly."""
 
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial, reduce
 from operator import add
@@ -8,7 +7,7 @@ from operator import add
 import numpy as np
 
 from bivar.core.arithmetic import Array
-from bivar.core.sums import Range, Sums
+from bivar.core.sums import Range, Sums, make_totals, shift_totals
 from bivar.engines.compiled import block_sums as compiled
 from bivar.engines.exact import exact_sums
 from bivar.engines.threads import in_parallel
@@ -68,11 +67,10 @@ def _block(pairs: Pairs) -> Sums:
             return exact_sums(pairs)
         if line := _find_close_line(totals):
             totals = _unshear(_totals(run(*line)[1]), *map(Fraction, line))
-        units = exponents[0], exponents[1], exponents[2] - _FRACTION_BITS
-        sums = Sums.of_integers(kept, totals, ranges, units, dropped, rounded=True)
+        exact = make_totals(totals, exponents[0], exponents[1], exponents[2] - _FRACTION_BITS)
         if any(anchors):
-            sums = replace(sums, x_range=None, y_range=None).shifted(*map(Fraction, anchors))
-            sums = replace(sums, x_range=ranges[0], y_range=ranges[1])
+            exact = shift_totals(exact, *anchors)
+        sums = Sums(kept, exact, ranges[0], ranges[1], dropped, rounded=True)
     if strays is None:
         return sums
     # Strays get a frame of their own, unless that is making no progress.

@@ -4,75 +4,69 @@ Each value is cut into a few short integers, its limbs, whose products add up ex
 """
 
 import math
-from fractions import Fraction
 from functools import cache
 from operator import mul
-from typing import NamedTuple
+from typing import TypeAlias
 
 import numpy as np
 
 from bivar.core.arithmetic import Array, take_head
+from bivar.core.ratios import Ratios
+
+Ranges: TypeAlias = list[tuple[float, float]]
+
+ONES = -1  # In place of a column, so that its products are the other's total.
 
 _LIMB_BITS = 21
 _LIMB_SIZE = np.array(2.0**_LIMB_BITS)
-_BLOCK_ROWS = 4096  # A limb is at most 2²⁰ in size, so 2¹² products add up exactly in a float.
-_MOST_ROWS = 128 * _BLOCK_ROWS  # The totals of so many fit 64-bit integers.
-_SHORT_ROWS = 500  # Trying three limbs first would cost so few rows more than it saves.
+_LEAST_LIMBS, _MOST_LIMBS = 3, 8
+_BLOCK_ROWS = 8192  # A limb is at most 2²⁰ in size, so 2¹³ products add up exactly in a float.
+_MOST_ROWS = 64 * _BLOCK_ROWS  # The totals of so many fit 64-bit integers.
+_PLACE_VALUES = [1 << (_LIMB_BITS * place) for place in range(2 * _MOST_LIMBS - 1)]
 
 
-class LimbProducts(NamedTuple):
-    """Sums of some columns and of their products, as integers in units of powers of two."""
-
-    places: list[list[list[int]]]  # For each pair of columns, the total at each place value.
-    sum_places: list[list[int]]
-    exponents: list[int]  # Of each column's unit.
-    ranges: list[tuple[float, float]]
-
-    def total(self, column: int) -> int:
-        """Add up a column, in its unit."""
-        return sum(map(mul, self.sum_places[column], _PLACE_VALUES))
-
-    def product(self, first: int, second: int) -> int:
-        """Add up the products of two columns, in the product of their units."""
-        return sum(map(mul, self.places[first][second], _PLACE_VALUES))
-
-    def exact_total(self, column: int) -> Fraction:
-        """Give the same total as a number."""
-        return _scale(self.total(column), self.exponents[column])
-
-    def exact_product(self, first: int, second: int) -> Fraction:
-        """Give the same sum of products as a number."""
-        return _scale(self.product(first, second), self.exponents[first] + self.exponents[second])
-
-
-_PLACE_VALUES = [1 << (_LIMB_BITS * place) for place in range(15)]
-
-
-def multiply_columns(values: Array) -> LimbProducts | None:
-    """Sum each row of a float array, and the products of each two.
+def multiply_columns(
+    values: Array, pairs: tuple[tuple[int, int], ...]
+) -> tuple[Ratios, Ranges] | None:
+    """Sum the products of each pair of a float array's rows, and find each row's range.
 
     Gives None where a value is not finite, or a row's values span more than about 35 digits.
 
-    >>> found = multiply_columns(np.array([[0.5, 3], [2, 1e20]]))
-    >>> found.exact_total(0), found.exact_product(0, 1)
-    (Fraction(7, 2), Fraction(300000000000000000001, 1))
+    >>> sums, _ = multiply_columns(np.array([[0.5, 3], [2, 1e20]]), ((0, ONES), (0, 1)))
+    >>> list(sums)
+    [Fraction(7, 2), Fraction(300000000000000000001, 1)]
     """
-    assert values.shape[1] <= _MOST_ROWS
+    count, rows = values.shape
+    assert rows <= _MOST_ROWS
     lows, highs = np.minimum.reduce(values, 1).tolist(), np.maximum.reduce(values, 1).tolist()
-    ranges, tops, count = list(zip(lows, highs, strict=True)), [], len(values)
+    ranges, shifts = list(zip(lows, highs, strict=True)), []
     for low, high in ranges:
         size = max(-low, high) or 1.0
         if not 1e-250 < size < 1e250:
             return None
-        tops.append(math.frexp(size)[1])
-    for limbs in (4, 8) if values.shape[1] < _SHORT_ROWS else (3, 4, 6, 8):
-        if (gram := _multiply_limbs(values, tops, limbs)) is not None:
-            pairs = gram[:-1, :-1].reshape(limbs, count, limbs, count).transpose(1, 3, 0, 2)
-            places = pairs.reshape(count, count, -1) @ _collect_places(limbs)
-            sum_places = gram[-1, :-1].reshape(limbs, count)[::-1].T
-            exponents = [top + 1 - _LIMB_BITS * limbs for top in tops]
-            return LimbProducts(places.tolist(), sum_places.tolist(), exponents, ranges)
-    return None
+        shifts.append(_LIMB_BITS - 1 - math.frexp(size)[1])
+    scales = np.array([[math.ldexp(1, shift)] for shift in shifts])
+    space = np.empty((2 + _MOST_LIMBS * count, min(rows, _BLOCK_ROWS)))
+    space[:2] = 1
+    gram = None
+    for start in range(0, rows, _BLOCK_ROWS):
+        given = values[:, start : start + _BLOCK_ROWS]
+        scaled = given * scales
+        if min(shifts) < 0 and np.count_nonzero(scaled) != np.count_nonzero(given):
+            return None  # Scaling down lost a tiny value.
+        if (part := _multiply_limbs(scaled, space[:, : given.shape[1]])) is None:
+            return None
+        if gram is not None:
+            gram, part = (gram, part) if len(gram) < len(part) else (part, gram)
+            part[: len(gram), : len(gram)] += gram
+        gram = part
+    assert gram is not None
+    limbs = (len(gram) - 1) // count
+    cells, starts, spans = _list_places(count, limbs, pairs)
+    places = np.add.reduceat(gram.take(cells), starts).tolist()
+    wholes = [sum(map(mul, places[span], _PLACE_VALUES)) for span in spans]
+    units = [-shift - _LIMB_BITS * (limbs - 1) for shift in shifts] + [0]
+    return Ratios.of_binary(wholes, [units[i] + units[j] for i, j in pairs]), ranges
 
 
 def split_product(a: Array, b: Array) -> tuple[Array, Array]:
@@ -83,35 +77,37 @@ def split_product(a: Array, b: Array) -> tuple[Array, Array]:
     return product, lost
 
 
-def _multiply_limbs(values: Array, tops: list[int], limbs: int) -> Array | None:
-    """The products of all the limbs, highest first, and of a last row of ones."""
-    count, rows = values.shape
-    scales = np.array([[math.ldexp(1, _LIMB_BITS - 1 - top)] for top in tops])
-    space = np.empty((limbs * count + 1, min(rows, _BLOCK_ROWS)))
-    space[-1] = 1
-    gram: Array | None = None
-    for start in range(0, rows, _BLOCK_ROWS):
-        given = values[:, start : start + _BLOCK_ROWS]
-        block = space[:, : given.shape[1]]
-        rest = given * scales
-        if max(tops) >= _LIMB_BITS and np.count_nonzero(rest) != np.count_nonzero(given):
-            return None  # Scaling down lost a tiny value.
-        for first in range(0, (limbs - 1) * count, count):
-            rest -= np.rint(rest, block[first : first + count])
-            rest *= _LIMB_SIZE
-        if np.count_nonzero(np.rint(rest, block[-1 - count : -1]) != rest):
-            return None
-        part = np.dot(block, block.T).astype(np.int64)
-        gram = part if gram is None else gram + part
-    return gram
+def _multiply_limbs(rest: Array, space: Array) -> Array | None:
+    """The products of a first row of ones and all the limbs, highest first. `rest` is used up."""
+    count, stop = len(rest), 2
+    for limbs in range(1, _MOST_LIMBS + 1):
+        limb = np.rint(rest, space[stop : stop + count])
+        stop += count
+        if limbs >= _LEAST_LIMBS and not np.count_nonzero(limb != rest):
+            spare = 0 if stop % 4 else 1  # BLAS takes half as long over eight rows as over seven.
+            block = space[1 - spare : stop]
+            return np.asarray(np.dot(block, block.T)[spare:, spare:], np.int64)
+        rest -= limb
+        rest *= _LIMB_SIZE
+    return None
 
 
 @cache
-def _collect_places(limbs: int) -> Array:
-    """The matrix that adds the products of two columns' limbs up by place value."""
-    places = np.add.outer(np.arange(limbs), np.arange(limbs)).reshape(-1, 1)
-    return np.asarray(places == np.arange(2 * limbs - 1)[::-1], np.int64)
-
-
-def _scale(total: int, exponent: int) -> Fraction:
-    return Fraction(total << exponent) if exponent >= 0 else Fraction(total, 1 << -exponent)
+def _list_places(
+    count: int, limbs: int, pairs: tuple[tuple[int, int], ...]
+) -> tuple[Array, Array, list[slice]]:
+    """The limbs' products in order of pair and of place value: their cells, where each place value
+    starts among those, and which of the place values are each pair's."""
+    cells: list[int] = []
+    starts: list[int] = []
+    spans, size = [], 1 + count * limbs
+    for pair in pairs:
+        left, right = ([0] if at == ONES else range(1 + at, size, count)[::-1] for at in pair)
+        first = len(starts)
+        for place in range(len(left) + len(right) - 1):
+            starts.append(len(cells))
+            for step, row in enumerate(left):
+                if 0 <= place - step < len(right):
+                    cells.append(row * size + right[place - step])
+        spans.append(slice(first, len(starts)))
+    return np.array(cells), np.array(starts), spans

@@ -6,7 +6,6 @@ cannot vouch for, and those are summed again as a single fit would sum them.
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from functools import partial, reduce
 from operator import add
 from typing import Any, NamedTuple, TypeAlias
@@ -15,6 +14,7 @@ import numpy as np
 
 from bivar.core.arithmetic import Array, over_root, quotient
 from bivar.core.moments import Moments
+from bivar.core.ratios import Ratios
 from bivar.core.sums import Sums
 from bivar.engines.products import Products, multiply_pairs
 from bivar.engines.summing import sum_pairs
@@ -22,6 +22,7 @@ from bivar.inputs.column import Column
 from bivar.inputs.pairs import Pairs
 
 _CLEAR = 1e-3  # Sxy is off by about 1e-16 of its traffic, so above this share it has 12 digits.
+_EMPTY = Sums(0, Ratios([1, 0, 0, 0, 0, 0]))  # Its moments are 0, where no rows would have none.
 
 
 class Batch(NamedTuple):
@@ -69,7 +70,7 @@ def related(gather: Gather, first: Array, second: Array, exactly: bool = False) 
         for part in gather(partial(_exact_sums, first[doubtful], second[doubtful])):
             totals = list(map(add, totals, part))
         for cell, sums in zip(doubtful.tolist(), totals, strict=True):
-            exact = Moments.of(sums if sums.n else replace(sums, weight=Fraction(1)))
+            exact = Moments.of(sums if sums.n else _EMPTY)
             cells.set(cell, sums.n, exact.sxx, exact.sxy, exact.syy)
     return cells
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial, reduce
 from operator import add
@@ -12,6 +11,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from bivar.core.arithmetic import Array, quotient
+from bivar.core.structs import struct
 from bivar.engines.compiler import repays
 from bivar.engines.many.layout import aligned
 from bivar.engines.threads import HAS_THREADS, in_parallel
@@ -30,7 +30,7 @@ _BLAS_IN_USE = Lock()  # Its thread count belongs to the whole process.
 Gram: TypeAlias = Callable[[Array], Array]  # A block times its own transpose.
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Products:
     """Sums of each column less its origin. Element [i, j] is over the rows that have both."""
 

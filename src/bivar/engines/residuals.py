@@ -1,17 +1,17 @@
 """Each y less a line's height, to its last digit or so, at the speed of arrays."""
 
 from fractions import Fraction
-from math import lcm
 
 import numpy as np
 
-from bivar.core.arithmetic import Array, quotient, take_head
+from bivar.core.arithmetic import Array, quotient, split_ratio, take_head
+from bivar.core.ratios import Ratios
 from bivar.engines.exact import whole_multiples
 from bivar.engines.threads import pieces
 from bivar.inputs.column import Column
 from bivar.inputs.pairs import Pairs
 
-_FEW_ROWS = 64  # So few cost less as integers.
+_FEW_ROWS = 16  # So few cost less as integers.
 _MOST_REDONE = 20_000  # More stay as they are: out by at most about 1e-23 of the values' range.
 _BLOCK_ROWS = 2**14
 
@@ -30,14 +30,14 @@ def compute_residuals(pairs: Pairs, intercept: Fraction, slope: Fraction) -> Arr
         rise, level = slope * pairs.x.unit / pairs.y.unit, intercept / pairs.y.unit
     if x_anchor or y_anchor:
         level += rise * Fraction(x_anchor) - Fraction(y_anchor)
-    unit, level_high = quotient(pairs.y.unit), quotient(level)
-    if any(one and not 1e-100 < abs(quotient(one)) < 1e100 for one in (rise, level, pairs.y.unit)):
-        return _compute_unusual(pairs, intercept, slope)
-    rise_head = take_head(quotient(rise))
-    rise_rest, level_low = (
-        quotient(rise - Fraction(rise_head)),
-        quotient(level - Fraction(level_high)),
-    )
+    unit = quotient(pairs.y.unit)
+    level_high, level_low = split_ratio(*level.as_integer_ratio())
+    rise_high, rise_low = split_ratio(*rise.as_integer_ratio())
+    for exact, near in ((rise, rise_high), (level, level_high), (1, unit)):
+        if exact and not 1e-100 < abs(near) < 1e100:
+            return _compute_unusual(pairs, intercept, slope)
+    rise_head = take_head(rise_high)
+    rise_rest = (rise_high - rise_head) + rise_low
 
     residuals, xs, ys = np.empty(len(pairs)), pairs.x.values[:], pairs.y.values[:]
     for rows in pieces(0, len(pairs), _BLOCK_ROWS):
@@ -62,7 +62,7 @@ def _find_anchor(column: Column) -> tuple[float, float] | None:
     values = column.values[:]
     if values.dtype.kind == "O":
         return None
-    low, high = values.min().item(), values.max().item()
+    low, high = values.item(values.argmin()), values.item(values.argmax())
     if values.dtype.kind != "f":
         return (low, high - low) if high - low < 2**53 else None
     size = max(-low, high)
@@ -88,9 +88,8 @@ def _compute_unusual(pairs: Pairs, intercept: Fraction, slope: Fraction) -> Arra
 def _compute_exactly(pairs: Pairs, intercept: Fraction, slope: Fraction) -> Array:
     xs, x_unit = whole_multiples(pairs.x.values[:])
     ys, y_unit = whole_multiples(pairs.y.values[:])
-    terms = -intercept, -slope * x_unit * pairs.x.unit, y_unit * pairs.y.unit
-    common = lcm(*(term.denominator for term in terms))
-    a, b, c = (term.numerator * (common // term.denominator) for term in terms)
+    terms = Ratios.of([-intercept, -slope * x_unit * pairs.x.unit, y_unit * pairs.y.unit])
+    (a, b, c), common = terms.tops, terms.bottom
     tops = [a + b * x + c * y for x, y in zip(xs, ys, strict=True)]
     try:
         return np.array([top / common for top in tops])

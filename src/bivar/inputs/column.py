@@ -1,13 +1,14 @@
 """One variable's values, in the one form that every engine reads."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from typing import Protocol
 
 import numpy as np
 
-from bivar.core.arithmetic import Array, Exact, quotient
+from bivar.core.arithmetic import Array, Exact, quotient, split_ratio
 from bivar.core.notes import Note
+from bivar.core.structs import struct
 from bivar.core.variables import SECONDS_PER, Clock, Variable
 
 _ONE = Fraction(1)
@@ -20,7 +21,7 @@ class Sliceable(Protocol):
     def __getitem__(self, rows: slice, /) -> Array: ...
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Column:
     """Each number is `values[i] * unit`, exactly.
 
@@ -69,27 +70,25 @@ class Column:
 
     def take(self, rows: slice | Array) -> "Column":
         """Some of the rows, in memory: by slice, by mask or by position."""
-
-        def taken(whole: Sliceable) -> Array:
-            return whole[rows] if isinstance(rows, slice) else whole[:][rows]
-
-        missing = None if self.missing is None else taken(self.missing)
-        return replace(self, values=taken(self.values), missing=missing)
+        values = _take(self.values, rows)
+        missing = None if self.missing is None else _take(self.missing, rows)
+        return Column(self.name, values, missing, self.unit, self.clock, self.notes, self.order)
 
     def exact(self) -> list[Fraction]:
         """The numbers as rationals. None may be missing."""
-        return [Fraction(value) * self.unit for value in self.values[:].tolist()]
+        numbers = list(map(Fraction, self.values[:].tolist()))
+        return numbers if self.unit == 1 else [number * self.unit for number in numbers]
 
     def as_array(self) -> Array:
         """Return the values for a table: times as times, whole numbers whole, else floats."""
-        values, absent = self.values[:], self.absent()
+        values = self.values[:]
         if self.clock is None:
-            whole = values.dtype.kind in "iu" and self.unit == 1 and not absent.any()
+            whole = values.dtype.kind in "iu" and self.unit == 1 and not self.absent().any()
             return np.array(values, values.dtype.newbyteorder("=")) if whole else self.floats()
         per, kind = ("day", "M8[D]") if self.clock.kind == "date" else ("microsecond", "M8[us]")
         real = replace(self, unit=self.unit * self.clock.seconds_in() / SECONDS_PER[per])
         ticks: Array = np.rint(np.nan_to_num(real.floats())).astype(np.int64)
-        ticks[absent] = np.iinfo(np.int64).min  # NaT.
+        ticks[self.absent()] = np.iinfo(np.int64).min  # NaT.
         return ticks.astype("m8[us]" if self.clock.kind == "duration" else kind)
 
     def floats(self, origin: Exact = 0) -> Array:
@@ -97,8 +96,8 @@ class Column:
 
         The origin is subtracted before rounding, so timestamps about their mean keep their digits.
         """
-        values = self.values[:]
-        start = origin / self.unit
+        values, is_scaled = self.values[:], self.unit != 1
+        start = origin / self.unit if is_scaled else origin
         if values.dtype.kind == "O":
             top, bottom = start.numerator, start.denominator
             unit = self.unit / bottom
@@ -106,7 +105,7 @@ class Column:
             result = np.array([quotient(value, unit.denominator) for value in scaled], float)
         else:
             result = _subtract(values, start)
-            if self.unit != 1:
+            if is_scaled:
                 result = result * float(self.unit.numerator) / float(self.unit.denominator)
         return result if self.missing is None else np.where(self.missing[:], np.nan, result)
 
@@ -117,11 +116,14 @@ def split_integers(values: Array) -> tuple[Array, Array]:
     return (values - low).astype(float), low.astype(float)
 
 
-def _subtract(values: Array, start: Fraction) -> Array:
+def _take(whole: Sliceable, rows: slice | Array) -> Array:
+    return whole[rows] if isinstance(rows, slice) else whole[:][rows]
+
+
+def _subtract(values: Array, start: Exact) -> Array:
     if not start:
         return values.astype(float, copy=False)
-    near = quotient(start)
-    rest = quotient(start - Fraction(near))
+    near, rest = split_ratio(*start.as_integer_ratio())
     if values.dtype.kind in "iu" and values.dtype.itemsize == 8:
         high, low = split_integers(values)
         return np.asarray((high - near) + low - rest)

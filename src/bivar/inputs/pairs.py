@@ -1,17 +1,18 @@
 """Two columns side by side, with their weights and the numbers of their rows."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from bivar.core.arithmetic import Array
 from bivar.core.errors import BivarError, quoted
 from bivar.core.notes import Note
+from bivar.core.structs import struct
 from bivar.inputs.column import Column
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Pairs:
     """The rows of a fit, missing ones included. Arrays are referred to, never copied."""
 
@@ -25,7 +26,7 @@ class Pairs:
 
     def __post_init__(self) -> None:
         for column in self.columns[1:]:
-            if len(column) != len(self.x):
+            if len(column.values) != len(self.x.values):
                 raise BivarError(
                     f"{quoted(self.x.name)} has {len(self.x):,} values but {quoted(column.name)} "
                     f"has {len(column):,}. Give one of each for every pair."
@@ -34,7 +35,7 @@ class Pairs:
             raise BivarError(f"The weights, {quoted(self.weights.name)}, are times. Give numbers.")
 
     def __len__(self) -> int:
-        return len(self.x)
+        return len(self.x.values)
 
     @property
     def columns(self) -> tuple[Column, ...]:
@@ -49,7 +50,8 @@ class Pairs:
     @property
     def decisions(self) -> list[Note]:
         """How the table and its cells were read, where that was not obvious."""
-        return list(dict.fromkeys(sum((column.notes for column in self.columns), self.notes)))
+        notes = self.notes + self.x.notes + self.y.notes
+        return list(dict.fromkeys(notes if self.weights is None else notes + self.weights.notes))
 
     def place(self, position: int) -> str:
         """A row as messages name it, such as "line 7"."""
@@ -93,17 +95,20 @@ class Pairs:
 
     def usable(self) -> Array:
         """True for each row that a fit uses. Infinity and negative weights are refused."""
+        usable = np.ones(len(self), bool)
         for column in self.columns:
-            if (values := column.values[:]).dtype.kind == "f":
-                self._refuse(
-                    np.isinf(values), column, "is infinite", "Correct it, or leave it empty."
-                )
-        usable = ~(self.x.absent() | self.y.absent())
+            values = column.values[:]
+            if values.dtype.kind == "f" and np.count_nonzero(np.isfinite(values)) < len(values):
+                remedy = "Correct it, or leave it empty."
+                self._refuse(np.isinf(values), column, "is infinite", remedy)
+                usable &= ~np.isnan(values)
+            if column.missing is not None:
+                usable &= ~column.missing[:]
         if self.weights is not None:
             weights = self.weights.values[:]
             remedy = "A weight is 1 / variance: 0 or more."
             self._refuse(weights < 0, self.weights, "is negative", remedy)
-            usable &= ~self.weights.absent() & (weights != 0)
+            usable &= weights != 0
         return usable
 
     def complete(self) -> "Pairs":
@@ -111,6 +116,11 @@ class Pairs:
         whole = self.take(slice(None))
         usable = whole.usable()
         return whole if usable.all() else whole.take(usable)
+
+    def copy_bytes(self) -> list[bytes]:
+        """Return the bytes of all the arrays, by which a later change to them would show."""
+        parts = [part for one in self.columns for part in (one.values, one.missing)]
+        return [part[:].tobytes() for part in parts if part is not None]
 
     def _refuse(self, bad: Array, column: Column, fault: str, remedy: str) -> None:
         if column.missing is not None:

@@ -1,17 +1,17 @@
 """Labels as plain lists, so that a small table is put into groups without a frame library."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from bivar.core.arithmetic import Array
+from bivar.core.structs import struct
 
 Key = tuple[Any, ...]
 
 
-@dataclass(frozen=True)
+@struct
 class PlainLabels:
     """A column of labels that are all text or all whole numbers. A missing one is None."""
 

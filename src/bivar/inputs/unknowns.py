@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from bivar.core.arithmetic import Array
 from bivar.core.errors import BivarError, quoted
 from bivar.core.notes import Note, Option
+from bivar.core.structs import struct
 from bivar.inputs.choose import find_column
 from bivar.inputs.column import Column
 from bivar.inputs.exact_numbers import is_many, is_null
@@ -24,7 +24,7 @@ _DILUTION = re.compile(r"(dil|diln|dilution)[ _.]*(factor|\((x|fold|factor)\))?|
 _LIKE_DILUTION = re.compile(r"dilut|^dil[\W_]|multiplier|^factor$|verdünn", re.I)
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Unknowns:
     """An element for each reading. One that is missing, or only a bound such as <LOD, is NaN."""
 

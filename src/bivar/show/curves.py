@@ -162,7 +162,7 @@ def _terms(curve: Curve, origin: Fraction) -> tuple[list[Fraction], int]:
     tolerance = (span_y or abs(high) or Fraction(1)) / 10**DEFAULT_DIGITS
     place = curve.x.place(origin) if curve.x.transform else origin
     reach = max(abs(end - place) for end in curve.line.x_range)
-    terms = curve.polynomial.about(place)
+    terms = list(curve.polynomial.about(place))
     if log_y:
         factor = curve.take_back(terms[0])
         if not 1e-300 < factor < math.inf:

@@ -1,7 +1,7 @@
 """What to do about a flag: the option that acts on it, or that a chosen one already does."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Self
 
 from bivar.analysis.checks.check import Check
@@ -10,12 +10,13 @@ from bivar.analysis.checks.pattern import Pattern
 from bivar.analysis.checks.serial import CYCLE
 from bivar.analysis.rows import Rows
 from bivar.core.notes import Option
+from bivar.core.structs import struct
 
 _LEAST_SQUARES_OPTIONS = "errors", "weights", "transform_y", "leave_out", "form"
 _ERRORS = {"hc3": "HC3", "newey-west": "Newey–West", "hamed-rao": "Hamed–Rao"}
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Advisor:
     """`options` are those that the model accepts, with their values."""
 

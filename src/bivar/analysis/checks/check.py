@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from bivar.core.records import Record
+from bivar.core.structs import struct
 from bivar.show import wording
 from bivar.show.blocks import Text, joined
 from bivar.show.numbers import Number
@@ -31,7 +32,7 @@ _TITLES_AND_VERDICTS = {
 }
 
 
-@dataclass(frozen=True)
+@struct
 class Evidence(Record):
     """One test. It counts against the line where `p_value` is below `level`."""
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from typing import Self
 
@@ -24,9 +24,10 @@ from bivar.analysis.checks.pattern import is_perfect
 from bivar.analysis.checks.tails import sum_residual_tails
 from bivar.analysis.influence import Influence, read_exact_row, refit_without
 from bivar.analysis.rows import Rows
-from bivar.core.inference import Inference
+from bivar.core.inference import TWO_SIDED, Inference
 from bivar.core.line import Line
 from bivar.core.notes import Option
+from bivar.core.structs import struct
 from bivar.inputs.pairs import Pairs
 from bivar.show import wording
 from bivar.show.blocks import Text, joined
@@ -40,7 +41,7 @@ LEAST_PAIRS = 5
 _FAINT = 0.2  # Of the least size: a row that is smaller still is hiding no others.
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Suspects:
     """The positions of the influential rows, if any, and the fit of the others."""
 
@@ -153,7 +154,7 @@ def _test_largest(influence: Influence) -> list[tuple[Evidence, int, float]]:
     strongest, furthest = int(cooks.argmax()), int(abs(t).argmax())
 
     def tail(at: int) -> float:
-        return float(Inference().p_value(t[at], df - 1))
+        return float(TWO_SIDED.p_value(t[at], df - 1))
 
     def size(at: int) -> float:
         share = 1 - (df - 1) / (df - 1 + min(abs(float(t[at])), 1e100) ** 2)

@@ -8,7 +8,7 @@ from bivar.analysis.checks.check import LEVEL, STRICT, Check, Evidence, cite, cl
 from bivar.analysis.checks.influential import LEAST_PAIRS, LEAST_SHARE, name_points
 from bivar.analysis.checks.pattern import Pattern
 from bivar.core.arithmetic import Array
-from bivar.core.inference import Inference
+from bivar.core.inference import TWO_SIDED, Inference
 
 _MOST_ROWS = 10
 
@@ -24,7 +24,7 @@ def check_outliers(pattern: Pattern, residuals: Array) -> Check:
     for count in range(1, len(largest) + 1):
         df, each = pattern.df - count, pattern.studentise(largest[:count])
         t = float(each[-1])
-        p_value = min(n * Inference().p_value(t, df), 1.0)
+        p_value = min(n * TWO_SIDED.p_value(t, df), 1.0)
         test = Evidence("outlier", "t", t, (df,), p_value, LEVEL if count == 1 else STRICT / 2)
         share = 1 - df / (df + min(abs(t), 1e100) ** 2)
         if test.significant and share >= LEAST_SHARE:

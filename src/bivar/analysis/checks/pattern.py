@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
@@ -11,13 +11,14 @@ import numpy as np
 from bivar.analysis.influence import Influence
 from bivar.analysis.rows import Rows
 from bivar.core.arithmetic import Array
+from bivar.core.structs import struct
 
 _NOISE = 1e-24  # A share of a sum of squares that rounding alone can leave.
 _DEPENDENT = 1e-9
 _LEAST_DF = 4  # That a curve must leave, for its residuals to say anything.
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Pattern:
     """Weighted residuals of about unit size, with the orthonormal columns that were fitted."""
 

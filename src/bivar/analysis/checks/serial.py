@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -14,6 +14,7 @@ from bivar.analysis.rows import Rows
 from bivar.core.arithmetic import Array
 from bivar.core.distributions import normal_tail
 from bivar.core.notes import Option
+from bivar.core.structs import struct
 from bivar.show.numbers import Number
 
 LEAST_CORRELATION = 0.2
@@ -31,7 +32,7 @@ _MOSTLY = 0.9
 _MOST_EXACT = 100  # Rows for Durbin and Watson's exact distribution.
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Order:
     """The rows' positions from first to last. `series` is false where that is only a guess.
 

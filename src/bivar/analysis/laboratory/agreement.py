@@ -1,7 +1,6 @@
 """How closely two methods agree: Bland and Altman's limits, and Lin's concordance."""
 
 import math
-from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -13,6 +12,7 @@ from bivar.core.errors import BivarError
 from bivar.core.inference import Interval
 from bivar.core.line import Line
 from bivar.core.notes import Note, Option, Part
+from bivar.core.structs import struct
 
 Differences: TypeAlias = Literal["absolute", "percent"]
 
@@ -20,7 +20,7 @@ _REACH = 1.96  # Bland and Altman's multiple of the SD, which takes in 95% of th
 _CLEAR = 0.01  # The p-value below which a trend in the differences is pointed out.
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Agreement:
     """y − x for each sample, perhaps as a percentage of the pair's mean, and their summary."""
 

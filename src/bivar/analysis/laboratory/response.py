@@ -1,18 +1,18 @@
 """A calibration's curve read backwards: the amount behind a reading, and its standard error."""
 
 import math
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 
 from bivar.core.arithmetic import Array, quotient, root
-from bivar.core.polynomial import Polynomial
+from bivar.core.polynomial import Polynomial, combine_errors
+from bivar.core.structs import struct
 from bivar.core.weighting import WeightKind, compute_weights
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Response:
     """A line or a quadratic that only rises, or only falls, across the standards."""
 
@@ -66,7 +66,7 @@ class Response:
 
     def signal_se(self, x: Array, replicates: Array | int) -> Array:
         """Return the standard error of a mean reading less the curve, at each amount."""
-        of_curve = self.polynomial.standard_errors(self._offsets(x), self._width)
+        of_curve = combine_errors(self._error_parts, self._offsets(x))
         return np.asarray(np.hypot(self.reading_sd(x) / np.sqrt(replicates), of_curve))
 
     def amount_se(self, x: Array, replicates: Array | int) -> Array:
@@ -83,6 +83,10 @@ class Response:
         """The height, slope and bend at the centre, with x in units of the range."""
         terms = [*self.polynomial.terms, Fraction(0)][:3]
         return [quotient(term * self._width**power) for power, term in enumerate(terms)]
+
+    @cached_property
+    def _error_parts(self) -> list[list[float]]:
+        return self.polynomial.split_errors(self._width)
 
     def _offsets(self, x: Array) -> Array:
         return (x - float(self.polynomial.centre)) / float(self._width)

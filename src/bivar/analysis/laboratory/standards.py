@@ -11,6 +11,7 @@ from bivar.analysis.laboratory.response import Response
 from bivar.core.arithmetic import Array
 from bivar.core.distributions import chi_squared_tail, f_tail
 from bivar.core.records import Record
+from bivar.core.structs import struct
 from bivar.core.weighting import compute_weights
 from bivar.inputs.pairs import Pairs
 
@@ -35,7 +36,7 @@ class LackOfFit(Record):
     p_value: float
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Standards:
     """The rows that a curve was fitted to. Recoveries, errors and the tolerance are percentages."""
 

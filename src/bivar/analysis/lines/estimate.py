@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from bivar.core.arithmetic import plain, quotient
-from bivar.core.inference import UNDEFINED, Inference, Interval
+from bivar.core.inference import TWO_SIDED, UNDEFINED, Inference, Interval
 from bivar.core.notes import Note
 
 _NO_ERRORS = Note(
@@ -112,4 +112,4 @@ class Estimate:
 def compute_p_value(distance: Fraction, standard_error: float, df: float) -> float:
     """Return the two-sided p-value of an estimate's distance from what is supposed."""
     with np.errstate(all="ignore"):
-        return float(Inference().p_value(np.divide(quotient(distance), standard_error), df))
+        return float(TWO_SIDED.p_value(np.divide(quotient(distance), standard_error), df))

@@ -1,7 +1,7 @@
 """A caller's rows with the labels of their groups, for `fit_groups` and `compare_groups`."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +13,7 @@ from bivar.api.weights import Weights, weigh_rows
 from bivar.core.errors import BivarError, require_choice
 from bivar.core.line import ERRORS
 from bivar.core.notes import Note, Option
+from bivar.core.structs import struct
 from bivar.core.weighting import FORMULAS
 from bivar.inputs.column import Column
 from bivar.inputs.exact_numbers import is_many
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
     from bivar.engines.many.streaming import BatchReader
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class HeldRows:
     """Rows in memory, with any that the caller left out set apart."""
 
@@ -42,7 +43,7 @@ class HeldRows:
     left_out: Pairs | None
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class GroupedInput:
     """The checked arguments. With a table, x and y are its own names for them."""
 

@@ -1,12 +1,12 @@
 """A y of many columns, given as a frame or as a two-dimensional array."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from bivar.core.arithmetic import Array
 from bivar.core.errors import BivarError
+from bivar.core.structs import struct
 from bivar.inputs.arrays import find_library
 from bivar.inputs.choose import find_column
 from bivar.inputs.sources import open_table
@@ -21,7 +21,7 @@ def is_frame(y: Any) -> bool:
     return True
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class WideFrame:
     """A frame's columns of numbers. `values` has a row for each."""
 

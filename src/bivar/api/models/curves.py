@@ -162,7 +162,7 @@ class CurveFit(Model):
 
     def _get_state(self) -> dict[str, Any]:
         quadratic = self._curve.quadratic
-        squares = quadratic and {"centre": quadratic.centre, "z_sums": quadratic.z_sums}
+        squares = quadratic and {"centre": quadratic.centre, "z_sums": list(quadratic.z_sums)}
         state = {"form": self.form, "squares": squares, "loo_error": self.loo_error}
         return state | {"error_covariance": self._curve.error_covariance}
 

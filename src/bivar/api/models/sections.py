@@ -1,7 +1,7 @@
 """The sections of an analysis, from which summaries, reports, the command and the app select."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
@@ -13,6 +13,7 @@ from bivar.api.models.predictions import Predictions
 from bivar.core.arithmetic import Array
 from bivar.core.errors import BivarError
 from bivar.core.notes import Option
+from bivar.core.structs import struct
 from bivar.inputs.exact_numbers import is_many
 from bivar.show import apa, summary, tables
 from bivar.show.blocks import Block, Bullets, Figure, Heading, Sentence, Text
@@ -46,7 +47,7 @@ _CAVEATS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Analysis:
     """A model and what is asked of it. Each result is worked out once, when a section needs it."""
 

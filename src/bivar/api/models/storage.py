@@ -7,7 +7,7 @@ the same predictions to the last bit, and whose checksum shows whether it has be
 import hashlib
 import json
 import math
-from dataclasses import fields, replace
+from dataclasses import replace
 from datetime import timedelta, timezone, tzinfo
 from fractions import Fraction
 from typing import Any
@@ -20,12 +20,14 @@ from bivar.core.errors import BivarError, quoted
 from bivar.core.files import FilePath, resolve_path, save
 from bivar.core.inference import Inference, Interval
 from bivar.core.notes import Note
+from bivar.core.ratios import Ratios
 from bivar.core.scale import Scale
-from bivar.core.sums import Sums
+from bivar.core.sums import TOTALS, Sums
 from bivar.core.variables import EPOCH, Clock, Variable
 
 FORMAT, VERSION = "bivar model", 1
 _MOST_BYTES = 2**24
+_SUMS = "n", *TOTALS, "x_range", "y_range", "dropped", "rounded", "weighted"
 
 
 def save_model(model: Model, path: FilePath) -> None:
@@ -37,7 +39,7 @@ def write_model(model: Model) -> str:
     """Return the text of a model's file."""
     source, line = model._source, model._line
     state = {
-        "sums": {one.name: getattr(line.sums, one.name) for one in fields(Sums)},
+        "sums": {name: getattr(line.sums, name) for name in _SUMS},
         "scales": [_describe_scale(scale) for scale in source.scales],
         "weighting": line.weighting,
         "level": line.level,
@@ -128,9 +130,10 @@ def _rebuild(kind: str, state: dict[str, Any]) -> Any:
     if not issubclass(result, Model):
         return result._restore(state)
     x, y = map(_rebuild_scale, state["scales"])
-    ranges = {name: tuple(state["sums"][name]) for name in ("x_range", "y_range")}
+    n, *totals, x_range, y_range, dropped, rounded, weighted = (state["sums"][one] for one in _SUMS)
+    sums = Sums(n, Ratios.of(totals), tuple(x_range), tuple(y_range), dropped, rounded, weighted)
     source = Source(
-        Sums(**state["sums"] | ranges), x.variable, y.variable, notes=state["notes"],
+        sums, x.variable, y.variable, notes=state["notes"],
         weighting=state["weighting"], left_out_rows=state["left_out"],
         row_word=state.get("row_word", "row"),
         transformed=(x, y) if any(one.transform or one.per for one in (x, y)) else None,

@@ -1,7 +1,7 @@
 """Keys of any type to small whole numbers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import narwhals as nw
@@ -10,6 +10,7 @@ import numpy as np
 from bivar.core.arithmetic import Array
 from bivar.core.errors import BivarError, quoted
 from bivar.core.forks import require_working_polars
+from bivar.core.structs import struct
 from bivar.engines.compiler import repays
 from bivar.engines.many.floats import read_only
 from bivar.engines.threads import in_parallel, pieces
@@ -21,7 +22,7 @@ PIECE_ROWS = 2**19
 _KEY_SECONDS = 5e-8
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Grouping:
     """Row i is in slot `raw[i] − low`. Each slot has its own keys; some may have no rows."""
 
@@ -100,7 +101,7 @@ class Grouping:
             return slots
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class _PlainGrouping(Grouping):
     """`labels` is a list of keys, so no library of frames is needed."""
 
@@ -111,7 +112,7 @@ class _PlainGrouping(Grouping):
         return [PlainLabels(name, [key[at] for key in keys]) for at, name in enumerate(self.names)]
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class _IntegerGrouping(Grouping):
     """`labels` is the key itself, for its name and type. A slot's label is `low` plus the slot."""
 

@@ -1,12 +1,13 @@
 """The sums and moments of many runs of rows in Python's integers: exact, and with no compiler."""
 
 import math
-from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 
 from bivar.core.arithmetic import Array, Exact, quotient
+from bivar.core.ratios import Ratios
+from bivar.core.structs import struct
 from bivar.core.sums import Sums
 from bivar.engines.exact import exact_sums, whole_multiples
 from bivar.engines.many import layout
@@ -21,7 +22,7 @@ _LONG_RUN = 256  # From this length, the single fit's exact engine is faster.
 _SMALLEST, _LARGEST = 1e-100, 1e100  # Between these, the formulas can multiply moments as floats.
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Totals:
     """For each fit, a column of rows seen, n, Σw, Σwx, Σwy, Σwx², Σwxy and Σwy², in `units`."""
 
@@ -41,8 +42,7 @@ class Totals:
         long = lengths >= _LONG_RUN
         scales = _scales((*grains, Fraction(1))[:3])
         for run in np.flatnonzero(long):
-            sums = exact_sums(pairs.take(slice(cuts[run], cuts[run + 1])))
-            raw = sums.weight, sums.sum_x, sums.sum_y, sums.sum_xx, sums.sum_xy, sums.sum_yy
+            raw = exact_sums(pairs.take(slice(cuts[run], cuts[run + 1]))).totals
             values[2:, run] = [int(total / scale) for total, scale in zip(raw, scales, strict=True)]
         runs = np.repeat(np.flatnonzero(~long), lengths[~long])
         short = pairs.take(np.repeat(~long, lengths)) if long.any() else pairs
@@ -80,7 +80,7 @@ class Totals:
             for fit in start + alone:
                 _, n, *totals = self.values[:, fit]
                 exact = map(Fraction.__mul__, scales, totals)
-                results.fill_one(rows[fit], Sums(n, *exact))  # type: ignore[arg-type]
+                results.fill_one(rows[fit], Sums(n, Ratios.of(exact)))
 
     def _in(self, units: Units) -> Array:
         if units != self.units:

@@ -10,6 +10,7 @@ import numpy as np
 
 from bivar.core.arithmetic import Array
 from bivar.core.errors import BivarError, quoted
+from bivar.core.structs import struct
 from bivar.core.variables import Variable
 from bivar.engines.many.grouping import Grouping
 from bivar.inputs.keys import join_keys, key_columns
@@ -41,7 +42,7 @@ class BatchReader:
         return self.read_pairs(batch), Grouping.of(key_columns(batch, list(self.keys)))
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Groups(Generic[Summary]):
     """The groups of some batches."""
 

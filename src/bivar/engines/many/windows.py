@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from bivar.core.arithmetic import Array
+from bivar.core.structs import struct
 from bivar.engines.compiler import repays
 from bivar.engines.many import fixed_point, integers, layout
 from bivar.engines.many.floats import FloatRows, KernelSettings, suits_floats, units_of
@@ -23,7 +24,7 @@ _ROW_SECONDS, _CALL_SECONDS = 1e-7, 1e-4  # Of the engine in NumPy.
 _EVEN_ROW_SECONDS = 5e-9  # What the kernel of even windows saves over the general one.
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Windows:
     """Rows are taken in `order`. Each window has `length` rows, or fewer if a floor stops it."""
 

@@ -1,14 +1,14 @@
 """What the user may settle about how a file is read."""
 
-from dataclasses import dataclass
 from numbers import Integral
 
 from bivar.core.errors import BivarError, quoted
 from bivar.core.notes import Option
+from bivar.core.structs import struct
 from bivar.inputs.exact_numbers import is_many
 
 
-@dataclass(frozen=True)
+@struct
 class ReadOptions:
     """Each is worked out from the file unless it is given."""
 

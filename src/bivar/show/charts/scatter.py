@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -11,6 +10,7 @@ import numpy as np
 from bivar.core.arithmetic import Array, quotient
 from bivar.core.errors import BivarError, quoted
 from bivar.core.notes import Option
+from bivar.core.structs import struct
 from bivar.inputs.pairs import Pairs
 from bivar.show import wording
 from bivar.show.blocks import Text
@@ -47,7 +47,7 @@ class Trace(NamedTuple):
     prediction: Sequence[Values] | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Scatter:
     """What a model gives to be drawn. Arrays of rows are in the order of `pairs`."""
 

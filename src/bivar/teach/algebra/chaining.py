@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from bivar.core.reals import Real
+from bivar.core.structs import struct
 from bivar.teach.algebra.expressions import Expression, Symbol
 from bivar.teach.algebra.rearranging import isolate
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Relation:
     """target = expression. The name is unique in a table; neighbours may share a title."""
 

@@ -17,6 +17,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from bivar.core.reals import Real
+from bivar.core.structs import struct
 from bivar.show.blocks import Math
 from bivar.show.numbers import DEFAULT_DIGITS, Number, Written, rounded, write
 from bivar.show.renderers.latex import number_latex
@@ -154,7 +155,7 @@ class Form:
     needs: tuple[int, ...] = (SUM, SUM)
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Operator:
     """Call it on operands to make an expression."""
 

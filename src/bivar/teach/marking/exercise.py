@@ -9,6 +9,7 @@ from typing import Any
 
 from bivar.core.errors import BivarError
 from bivar.core.reals import Real
+from bivar.core.structs import struct
 from bivar.core.variables import Variable
 from bivar.inputs.exact_numbers import exact_option
 from bivar.inputs.pairs import Pairs
@@ -34,7 +35,7 @@ _STAND_INS = {"fitted": "y_on_line", "fitted_x": "x_on_line", "residual_sd": "es
 _PARABOLA = Relation("fitted/parabola", "fitted", q.a + q.b * q.x + q.c * SQUARE(q.x), "")
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Answer:
     """One typed answer, with the working that gives its right value."""
 

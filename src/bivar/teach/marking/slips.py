@@ -1,10 +1,11 @@
 """The usual slips: one table of wrong formulas, each standing in for a step of the working."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from bivar.core.inference import ALTERNATIVES
 from bivar.core.reals import Real
+from bivar.core.structs import struct
 from bivar.teach.algebra.expressions import (
     ABSOLUTE,
     NEGATIVE,
@@ -50,7 +51,7 @@ _SIGNED = ("slope", "intercept", "r", "t", "sxy", "covariance", "slope_x_on_y", 
 Row = tuple[str, dict[str, Expression]]
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Slip:
     """A code of SLIPS, and for each quantity that it changes, the formula that was used."""
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count
 
-from bivar.core.inference import Inference
+from bivar.core.inference import TWO_SIDED
 from bivar.teach.practice.randomness import RandomStream
 from bivar.teach.practice.settings import X_STEPS, Y_STEPS, Setting
 
@@ -41,7 +41,7 @@ def choose_size(r: float) -> int:
 
     def find_p(size: float, n: int) -> float:
         size = min(size, 0.999)
-        return float(Inference().p_value(size * math.sqrt((n - 2) / (1 - size**2)), n - 2))
+        return float(TWO_SIDED.p_value(size * math.sqrt((n - 2) / (1 - size**2)), n - 2))
 
     low, high = BORDERLINE
     return next(

@@ -1,18 +1,18 @@
 """Presets that work a problem as a course's books do. They are kept in courses.toml."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
 from bivar.core.errors import require_choice
 from bivar.core.notes import Option
+from bivar.core.structs import struct
 from bivar.show import wording
 
 CourseName = Literal["a-level", "ap", "ib", "openstax", "india", "pakistan"]
 
 
-@dataclass(frozen=True)
+@struct
 class Course:
     """A course's habits. The defaults are bivar's own."""
 

@@ -1,12 +1,12 @@
 """What a user can ask of a worked solution."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Literal, TypedDict, get_args
 
 from bivar.core.errors import BivarError, quoted, require_choice, suggestion
 from bivar.core.notes import Option
+from bivar.core.structs import struct
 from bivar.inputs.exact_numbers import is_many
 from bivar.show.numbers import DEFAULT_DIGITS, require_digits
 from bivar.teach.working.courses import Course, find_course
@@ -52,7 +52,7 @@ class StepOptions(TypedDict, total=False):
     scale_y: Any
 
 
-@dataclass(frozen=True)
+@struct
 class Style:
     """All that decides how the working is written."""
 

@@ -10,6 +10,7 @@ from bivar.analysis.rows import Rows
 from bivar.core.errors import BivarError, quoted, require_choice
 from bivar.core.line import Line
 from bivar.core.notes import Option
+from bivar.core.ratios import Ratios
 from bivar.core.reals import Real
 from bivar.core.variables import Variable
 from bivar.engines.summing import EXACT_ROWS, sum_pairs
@@ -128,7 +129,8 @@ def collect_givens(
     """What the table of a method gives: the values from which `relations(model)` are chained."""
     moments, sums = line.moments, line.sums
     # Moments mend the kernel's last bit, which could leave a perfect fit with a negative SSE.
-    sums = replace(sums, sum_yy=line.line.syy + line.line.mean_y * sums.sum_y)
+    sum_yy = line.line.syy + line.line.mean_y * sums.sum_y
+    sums = replace(sums, totals=Ratios.of([*sums.totals[:-1], sum_yy]))
     change = coding.complete_coding(change or {})
     sums = sums.shifted(-change["origin_x"], -change["origin_y"])
     sums = sums.scaled(1 / change["scale_x"], 1 / change["scale_y"])

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import TypeAlias
@@ -14,6 +14,7 @@ import numpy as np
 from bivar.core.arithmetic import quotient
 from bivar.core.errors import BivarError, quoted
 from bivar.core.notes import Note, Option, Part
+from bivar.core.structs import struct
 from bivar.core.variables import Clock
 from bivar.inputs.column import Column
 from bivar.inputs.reading.cells.kinds import NUMBER, QUANTITY, TIME, classify_cell, is_marker
@@ -37,7 +38,7 @@ Place: TypeAlias = Callable[[int], str]  # A row's position to its name, such as
 _SENTINELS = (-99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999)
 
 
-@dataclass(frozen=True)
+@struct
 class ColumnReader:
     """Reads the cells of one column."""
 

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 from typing import Literal
 
 from bivar.core.notes import Note
+from bivar.core.structs import struct
 from bivar.inputs.reading.cells.numbers import CellError, NumberStyle, Scaled
 from bivar.inputs.reading.cells.times import is_season, split_time
 
@@ -19,7 +19,7 @@ _INTERVAL = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@struct
 class RangeStyle:
     """A column of classes, each read as its mid-point, or of seasons, each as its first year."""
 

@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import accumulate, pairwise, takewhile, zip_longest
 
 from bivar.core.errors import BivarError
 from bivar.core.notes import Option
+from bivar.core.structs import struct
 from bivar.inputs.reading.cells.kinds import NUMBER, TEXT, classify_cell, count_values, is_bound
 from bivar.inputs.reading.grid.rows import YEAR, Row, Shape
 
@@ -23,7 +23,7 @@ _UNIT = re.compile(
 _WIDTHS = re.compile(r"\d+s(?: \d+[sdn])* \d+[dn](?: \d+[sdn])*")  # Under a USGS header.
 
 
-@dataclass(frozen=True)
+@struct
 class Top:
     """The rows that head a table."""
 

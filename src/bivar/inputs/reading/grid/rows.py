@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from bivar.core.errors import BivarError, quoted
 from bivar.core.notes import Option
+from bivar.core.structs import struct
 from bivar.inputs.reading.cells.kinds import (
     TEXT,
     VALUES,
@@ -69,7 +69,7 @@ class Row(NamedTuple):
         return self._replace(cells=[_COMMENT.sub("", first, count=1).strip(), *rest])
 
 
-@dataclass(frozen=True)
+@struct
 class Shape:
     """Where the usual row of a table has its numbers."""
 

@@ -6,7 +6,6 @@ import zlib
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from io import BufferedReader
 from itertools import pairwise
 from typing import BinaryIO, NamedTuple, Protocol
@@ -15,6 +14,7 @@ import numpy as np
 
 from bivar.core.errors import BivarError, quoted
 from bivar.core.notes import Note
+from bivar.core.structs import struct
 from bivar.inputs.reading.limits import EDGE_ROWS, LONGEST_LINE, MEGABYTE
 from bivar.inputs.reading.text.encodings import decode, refuse_encoding
 from bivar.inputs.reading.text.separators import refuse_long_line, split_lines, unify_line_ends
@@ -40,7 +40,7 @@ class Chunk(NamedTuple):
         return split_lines(self.content.decode(), self.numbers.start)[: len(self.numbers)]
 
 
-@dataclass(frozen=True)
+@struct
 class Source:
     """Bytes that can be read again from the start: a file, or an upload."""
 

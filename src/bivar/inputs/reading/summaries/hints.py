@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from bivar.core.structs import struct
 from bivar.inputs.reading.cells.kinds import TEXT, classify_cell, count_values
 from bivar.inputs.reading.grid.rows import Row, Shape
 
@@ -69,7 +69,7 @@ def read_hint(label: str) -> Hint | None:
     return Hint(next(named, ""), is_bare=True, is_short=True)
 
 
-@dataclass(frozen=True)
+@struct
 class Labels:
     """Where a table's rows have their labels."""
 

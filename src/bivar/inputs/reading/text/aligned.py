@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 from bivar.core.notes import Note
+from bivar.core.structs import struct
 from bivar.inputs.reading.cells.kinds import TEXT, classify_cell, classify_cells, count_values
 from bivar.inputs.reading.grid.rows import COMMENT_MARK, Row, Shape, spread
 
@@ -30,7 +30,7 @@ def split_words(line: str) -> list[str]:
     return [word.strip('"') for word in _WORD.findall(line)]
 
 
-@dataclass(frozen=True)
+@struct
 class Aligned:
     """Cells between spaces. A row with more or fewer words is read by where they stand."""
 

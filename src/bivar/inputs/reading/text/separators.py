@@ -4,12 +4,12 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from bivar.core.errors import BivarError
 from bivar.core.notes import Note
+from bivar.core.structs import struct
 from bivar.inputs.reading.cells.kinds import (
     NUMBER,
     TEXT,
@@ -36,7 +36,7 @@ _CLOSE_CALL = 0.8  # Of the best separator's score.
 csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
 
 
-@dataclass(frozen=True)
+@struct
 class Delimited:
     """Cells between separators, quoted where they hold one."""
 
