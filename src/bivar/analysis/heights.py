@@ -12,7 +12,7 @@ from bivar.engines.threads import pieces
 from bivar.inputs.column import Column, split_integers
 
 _FEW = 3  # So few cost less as fractions.
-_BLOCK = 8192  # The temporary arrays of so many values stay in the cache.
+_BLOCK = 2**14  # The temporary arrays of so many values stay in the cache.
 _SMALLEST = 1e-250  # The rounding error of a smaller height may underflow.
 
 
@@ -43,7 +43,7 @@ def compute_heights(polynomial: Polynomial, x: Column) -> Array:
 def _fill_heights(terms: Sequence[tuple[float, float]], values: Array, heights: Array) -> None:
     """Horner's rule with each step's rounding error carried; NaN where that is not enough."""
     x, x_rest = values.astype(float, copy=False), None
-    reach = max(np.fmax.reduce(x), -np.fmin.reduce(x))
+    reach = max(np.maximum.reduce(x), -np.minimum.reduce(x))  # NaN if there is a gap.
     if values.dtype.kind in "iu" and reach >= 2**53:
         x, x_rest = split_integers(values)
     x_high, x_low = _split(x)
@@ -59,7 +59,7 @@ def _fill_heights(terms: Sequence[tuple[float, float]], values: Array, heights: 
         part = total - product
         error = error * x + lost + term_rest + ((product - (total - part)) + (term - part))
     sizes = abs(np.add(total, error, out=heights))
-    if np.fmin.reduce(sizes) <= max(_bound_error(terms, reach), _SMALLEST):
+    if not np.minimum.reduce(sizes) > max(_bound_error(terms, reach), _SMALLEST):
         heights[(sizes <= _bound_error(terms, abs(x))) | (sizes <= _SMALLEST)] = np.nan
 
 

@@ -16,7 +16,7 @@ from bivar.core.polynomial import Polynomial
 from bivar.core.scale import Scale
 from bivar.core.structs import struct
 from bivar.core.weighting import WeightKind, compute_weights
-from bivar.engines.threads import pieces
+from bivar.engines.threads import in_parallel, pieces
 from bivar.inputs.column import Column
 
 _BLOCK_ROWS = 2**15  # Longer temporary arrays would each be mapped afresh.
@@ -60,11 +60,14 @@ class Predictor:
         if len(x) <= _BLOCK_ROWS:
             return self._predict_block(x, weights)
         table, outside = np.empty((5, len(x))), np.empty(len(x), bool)
-        for rows in pieces(0, len(x), _BLOCK_ROWS):
+
+        def fill(rows: slice) -> None:
             some = self._predict_block(x.take(rows), None if weights is None else weights[rows])
             y, confidence, prediction, outside[rows] = some
             for column, values in zip(table, (y, *confidence, *prediction), strict=True):
                 column[rows] = values
+
+        in_parallel(fill, pieces(0, len(x), _BLOCK_ROWS))
         return PredictedColumns(table[0], Interval(*table[1:3]), Interval(*table[3:]), outside)
 
     def _predict_block(self, x: Column, weights: Array | None) -> PredictedColumns:

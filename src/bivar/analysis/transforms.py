@@ -1,5 +1,6 @@
 """A column, taken to the scale on which it is fitted."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
@@ -30,7 +31,7 @@ def find_scale(column: Column, transform: str | None, place: Callable[[int], str
             f"{name} holds dates, which have no true 0 and so no {rule.noun}. Give the time since "
             "a start of your choice, or fit it as it is."
         )
-    if not scale.allows(np.array([_sign(low), _sign(high)])).all():
+    if low <= 0 and not scale.allows(np.array([_sign(low), _sign(high)])).all():
         outside = np.flatnonzero(~replace(scale, low=Fraction(0)).allows(np.sign(values)))
         value = column.take(outside[:1]).floats()[0]
         more = f", and out of range in {len(outside) - 1:,} more" if len(outside) > 1 else ""
@@ -48,9 +49,9 @@ def transform_column(column: Column, scale: Scale) -> Column:
     if scale.transform is None:
         return column
     rule, name = TRANSFORMS[scale.transform], scale.fitted.name
+    if not scale.is_narrow:
+        return Column(name, _transform_floats(column, scale))
     with np.errstate(all="ignore"):
-        if not scale.is_narrow:
-            return Column(name, _transform_floats(column, scale))
         # Each is the exact sum of the lowest value's transform and its own change from that.
         low, offsets = quotient(scale.low), column.floats(scale.low)
         changes = rule.change(low, offsets)
@@ -73,8 +74,7 @@ def _transform_floats(column: Column, scale: Scale) -> Array:
             places[rows] = rule.forward(values[rows])
 
     in_parallel(transform, pieces(0, len(values), _PIECE_ROWS))
-    ends = rule.forward(np.array([quotient(scale.low), quotient(scale.high)]))
-    if np.isinf(ends).any():
+    if any(map(math.isinf, scale.fitted_ends)):
         raise BivarError(
             f"The {rule.noun} of {quoted(column.name)} is beyond a float's range. Rescale it."
         )

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -76,7 +77,7 @@ class Scale:
         """Whether equal ratios are equal steps."""
         return self.transform in ("log", "log10")
 
-    @property
+    @cached_property
     def fitted(self) -> Variable:
         """The variable that the line is in."""
         if self.transform is None:
@@ -86,16 +87,22 @@ class Scale:
             name = f"({name})"
         return Variable(label.format(name))
 
-    @property
+    @cached_property
     def is_narrow(self) -> bool:
         """Whether the values lie so close together that they are transformed as changes."""
         if self.transform is None:
             return False
+        low, high = self.fitted_ends
+        is_close = abs(high - low) < _NARROW * abs(low)
+        return is_close or quotient(self.high - self.low, abs(self.low)) < _NARROW
+
+    @cached_property
+    def fitted_ends(self) -> list[float]:
+        """The transforms of the least value and of the greatest."""
+        assert self.transform
         ends = np.array([quotient(self.low), quotient(self.high)])
         with np.errstate(all="ignore"):
-            low, high = TRANSFORMS[self.transform].forward(ends)
-            close = abs(high - low) < _NARROW * abs(low)
-        return bool(close or self.high - self.low < _NARROW * abs(self.low))
+            return list(TRANSFORMS[self.transform].forward(ends).tolist())
 
     def allows(self, values: Array) -> Array:
         """Return True for each value that has a place on this scale, or is missing."""

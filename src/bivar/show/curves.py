@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from bivar.core.arithmetic import quotient
 from bivar.core.curve import Curve
 from bivar.core.forms import FORMS, RankedForm
 from bivar.core.variables import pluralise
@@ -168,12 +169,22 @@ def _terms(curve: Curve, origin: Fraction) -> tuple[list[Fraction], int]:
         if not 1e-300 < factor < math.inf:
             return terms, MAX_DIGITS
         terms[0] = Fraction(factor)
+    # Each term's greatest part in y, as a multiple of the tolerance. That of a factor is a share.
+    sizes = [quotient(abs(term) * reach**power, tolerance) for power, term in enumerate(terms)]
+    if log_y:
+        sizes[0] = quotient(1, tolerance)
     for digits in range(DEFAULT_DIGITS, MAX_DIGITS):
-        errors = [abs(Fraction(rounded(value, digits)) - value) for value in terms]
-        errors[0] /= terms[0] if log_y else 1
-        if sum(error * reach**power for power, error in enumerate(errors)) <= tolerance:
+        shares = (_measure_rounding(term, digits) for term in terms)
+        if sum(share * size for share, size in zip(shares, sizes, strict=True) if share) <= 1:
             break
     return terms, digits
+
+
+def _measure_rounding(value: Fraction, digits: int) -> float:
+    """The share of a value that is lost in rounding it."""
+    top, bottom = rounded(value, digits).as_integer_ratio()
+    whole = value.numerator * bottom
+    return abs((top * value.denominator - whole) / whole) if whole else 0.0
 
 
 def _round_start(low: Fraction, high: Fraction) -> Fraction:

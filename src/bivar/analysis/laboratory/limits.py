@@ -17,7 +17,7 @@ from bivar.core.roots import find_root
 LEAST_BLANKS = 3
 _K = 3  # DIN 32645's usual k: at the quantification limit, the interval is ± a third.
 _STEEP = 8
-_ZERO = np.zeros(1)
+_ZERO = np.array(0.0)
 
 _WEIGHTED = Note(
     "no_limits",
@@ -71,7 +71,7 @@ def find_limits(
     response: Response, blanks: Array, blanks_first: bool, alpha: float, replicates: int
 ) -> Detection:
     """Return the limits for samples that are the mean of so many replicates."""
-    if not response.sensitivity(_ZERO)[0]:
+    if not response.sensitivity(_ZERO):
         return Detection([], warnings=(_TURNS,))
     by_curve, by_blanks = [], []
     if response.weights is None and response.residual_sd > 0:
@@ -80,7 +80,7 @@ def find_limits(
         by_blanks = _work_from_blanks(response, blanks, alpha, replicates)
     if by_blanks and (blanks_first or not by_curve):
         methods, blank = by_blanks + by_curve, blanks.mean()
-        rise = response.direction * response.sensitivity(_ZERO)[0] * methods[0].decision_limit
+        rise = response.direction * response.sensitivity(_ZERO) * methods[0].decision_limit
         return Detection(methods, float(blank + rise))
     if by_curve:
         reading = response.height(np.array(by_curve[0].decision_limit))
@@ -94,10 +94,10 @@ def _work_from_curve(response: Response, alpha: float, replicates: int) -> list[
     noise, t = response.signal_se(_ZERO, replicates), -t_quantile(alpha, df)
 
     def amount(multiple: float) -> float:
-        return float(response.invert(blank + response.direction * multiple * noise)[0])
+        return float(response.invert(blank + response.direction * multiple * noise))
 
     reach = -_K * t_quantile(alpha / 2, df)
-    unit = response.residual_sd / float(response.sensitivity(_ZERO)[0])
+    unit = response.residual_sd / float(response.sensitivity(_ZERO))
     quantifiable = _find_quantifiable(response, reach, replicates)
     return [
         Limits("DIN 32645, from the calibration", amount(t), amount(2 * t), quantifiable),
@@ -110,7 +110,7 @@ def _work_from_blanks(
     response: Response, blanks: Array, alpha: float, replicates: int
 ) -> list[Limits]:
     """The limits from the scatter of blanks, which no weighting of the standards affects."""
-    n, unit = len(blanks), float(blanks.std(ddof=1) / response.sensitivity(_ZERO)[0])
+    n, unit = len(blanks), float(blanks.std(ddof=1) / response.sensitivity(_ZERO))
     decision = -t_quantile(alpha, n - 1) * unit * math.sqrt(1 / replicates + 1 / n)
     return [
         Limits("DIN 32645, from the blanks", decision, 2 * decision, _K * decision),
@@ -153,4 +153,4 @@ def _find_quantifiable(response: Response, reach: float, replicates: int) -> flo
     if not (first := int((surplus(amounts) >= 0).argmax())):
         return math.nan
     low, high = amounts[first - 1 : first + 1].tolist()
-    return find_root(lambda x: surplus(np.array([x])).item(), low, high)
+    return find_root(lambda x: float(surplus(np.array(x))), low, high)

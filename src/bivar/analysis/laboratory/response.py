@@ -46,7 +46,7 @@ class Response:
         """Return how fast the reading moves with the amount, as a size; 0 past a turning point."""
         _, slope, bend = self._terms
         steepness = self.direction * (slope + 2 * bend * self._offsets(x))
-        return np.asarray(np.maximum(steepness, 0) / float(self._width))
+        return np.asarray(np.maximum(steepness, 0) / self._frame[1])
 
     def invert(self, y: Array) -> Array:
         """Return the amounts, on the standards' side of any turning point. A reading that the
@@ -55,10 +55,12 @@ class Response:
         with np.errstate(all="ignore"):
             straight = (y - height) / slope
             offsets = 2 * straight / (1 + np.sqrt(1 + 4 * (straight * bend) / slope))
-        return np.asarray(float(self.polynomial.centre) + offsets * float(self._width))
+        return np.asarray(self._frame[0] + offsets * self._frame[1])
 
     def reading_sd(self, x: Array) -> Array:
         """Return the SD of one reading of each amount."""
+        if self.weights is None:
+            return np.asarray(self.residual_sd)
         ends = np.array(self.x_range, float)
         weights, at_ends = (compute_weights(self.weights, at, self.height(at)) for at in (x, ends))
         # Nothing shows that the noise goes on shrinking beyond the standards.
@@ -74,9 +76,14 @@ class Response:
         with np.errstate(all="ignore"):
             return np.asarray(self.signal_se(x, replicates) / self.sensitivity(x))
 
-    @property
+    @cached_property
     def _width(self) -> Fraction:
         return self.x_range[1] - self.x_range[0]
+
+    @cached_property
+    def _frame(self) -> tuple[float, float]:
+        """The centre and the width, as floats."""
+        return float(self.polynomial.centre), float(self._width)
 
     @cached_property
     def _terms(self) -> list[float]:
@@ -89,4 +96,4 @@ class Response:
         return self.polynomial.split_errors(self._width)
 
     def _offsets(self, x: Array) -> Array:
-        return (x - float(self.polynomial.centre)) / float(self._width)
+        return (x - self._frame[0]) / self._frame[1]

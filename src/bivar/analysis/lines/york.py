@@ -29,10 +29,11 @@ def estimate_york(rows: Rows, sigma_x: Array, sigma_y: Array) -> Estimate:
         x_variance, y_variance = (sigma_x / x_size) ** 2, (sigma_y / y_size) ** 2
         slope = math.tan(_find_angle(x, y, x_variance, y_variance)) if moments.syy else 0.0
         weights = 1 / (y_variance + slope**2 * x_variance)
-        height = np.average(y - slope * x, weights=weights)
+        weight = weights.sum()
+        height = (weights * (y - slope * x)).sum() / weight
         misses = y - height - slope * x
         adjusted = x + slope * x_variance * weights * misses  # Where each point meets the line.
-        centre = np.average(adjusted, weights=weights)
+        centre = (weights * adjusted).sum() / weight
         slope_se = float((weights @ (adjusted - centre) ** 2) ** -0.5)
     if not (abs(slope) < 1e12 and math.isfinite(height + slope_se)):
         raise BivarError(
@@ -44,7 +45,7 @@ def estimate_york(rows: Rows, sigma_x: Array, sigma_y: Array) -> Estimate:
     intercept = moments.mean_y + Fraction(height * y_size) - exact_slope * moments.mean_x
     errors = Errors(
         moments.mean_x + Fraction(centre * x_size),
-        y_size / math.sqrt(weights.sum()),
+        y_size / math.sqrt(weight),
         slope_se * quotient(scale),
     )
     chi_squared = float(weights @ misses**2)
@@ -82,4 +83,6 @@ def _find_angle(x: Array, y: Array, x_variance: Array, y_variance: Array) -> flo
         find_root(lambda angle: float(measure(angle)[1]), *angles[at : at + 2].tolist())
         for at in np.flatnonzero(falling[:-1] & ~falling[1:])
     ]
+    if len(dips) == 1:
+        return dips[0]
     return min(dips, key=lambda angle: float(measure(angle)[0]), default=math.nan)

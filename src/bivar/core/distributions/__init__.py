@@ -22,7 +22,7 @@ def _elementwise(function: Callable[..., float]) -> Callable[..., Any]:
     @wraps(function)
     def apply(*values: Any, **options: bool) -> Any:
         for value in values:
-            if not isinstance(value, float | int):
+            if not isinstance(value, (float, int)):
                 break
         else:
             return function(*map(float, values), **options)

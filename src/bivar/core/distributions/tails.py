@@ -42,6 +42,8 @@ def t_tail(t: float, df: float) -> float:
     square = size * size
     if df >= 16 and square < 1.5 * df:
         both = _t_tails_by_series(square, df)
+    elif df * math.log1p(square / df) > 1500:  # Less than any float, as with most long data.
+        both = 0.0
     else:
         both = f_tail(square, 1.0, df)
     if abs(t) > POWER_LAW:
