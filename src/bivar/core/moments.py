@@ -1,5 +1,6 @@
 """From Sums to Moments: the one place for subtractions that can cancel."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
 from bivar.core.arithmetic import Value
@@ -32,7 +33,7 @@ class Moments:
         (w, x, y, xx, xy, yy), common = sums.totals.tops, sums.totals.bottom
         if through_origin:
             x = y = 0
-        sxx, sxy, syy, under = w * xx - x * x, w * xy - x * y, w * yy - y * y, w * common
+        (sxx, sxy, syy), under = centre_totals((w, x, y, xx, xy, yy)), w * common
         run = sxx or 1
         residual = syy * run - sxy * sxy
         return cls(
@@ -48,3 +49,9 @@ class Moments:
             Fraction(max(residual, 0), run * under),
             through_origin,
         )
+
+
+def centre_totals(totals: Sequence[int]) -> tuple[int, int, int]:
+    """Return Sxx, Sxy and Syy times the total weight, from the six totals as whole numbers."""
+    w, x, y, xx, xy, yy = totals
+    return w * xx - x * x, w * xy - x * y, w * yy - y * y

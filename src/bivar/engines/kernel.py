@@ -1,16 +1,19 @@
 """Sums of many rows: fixed blocks through the compiled kernel, merged exactly."""
 
+import threading
 from fractions import Fraction
 from functools import partial, reduce
 from operator import add
+from typing import Any
 
 import numpy as np
 
 from bivar.core.arithmetic import Array
+from bivar.core.moments import centre_totals
 from bivar.core.sums import Range, Sums, make_totals, shift_totals
 from bivar.engines.compiled import block_sums as compiled
 from bivar.engines.exact import exact_sums
-from bivar.engines.threads import in_parallel
+from bivar.engines.threads import in_parallel, pieces
 from bivar.inputs.pairs import Pairs
 
 BLOCK_ROWS = 2**19
@@ -34,15 +37,15 @@ def kernel_sums(pairs: Pairs) -> Sums:
     """
     blocks = -(-len(pairs) // BLOCK_ROWS)
     if blocks <= 1:
-        return _block(pairs)
+        return _block(pairs, {})
     size = -(-len(pairs) // blocks)
-    starts = range(0, len(pairs), size)
-    return reduce(add, in_parallel(lambda at: _block(pairs.take(slice(at, at + size))), starts))
+    work, rooms = pieces(0, len(pairs), size), threading.local()
+    return reduce(add, in_parallel(lambda rows: _block(pairs.take(rows), vars(rooms)), work))
 
 
-def _block(pairs: Pairs) -> Sums:
+def _block(pairs: Pairs, rooms: dict[Any, Array]) -> Sums:
     n, columns = len(pairs), pairs.columns
-    arrays = [_readable(column.values[:]) for column in columns]
+    arrays = [_readable(column.values[:], rooms, at) for at, column in enumerate(columns)]
     if n < _FEWEST_ROWS or any(array.dtype not in _KINDS for array in arrays):
         return exact_sums(pairs)
     typed = [(_bytes(array), _KINDS[array.dtype]) for array in arrays]
@@ -74,7 +77,8 @@ def _block(pairs: Pairs) -> Sums:
     if strays is None:
         return sums
     # Strays get a frame of their own, unless that is making no progress.
-    return sums + (_block if stray_count < 0.9 * n else exact_sums)(pairs.take(strays))
+    rest = pairs.take(strays)
+    return sums + (_block(rest, rooms) if stray_count < 0.9 * n else exact_sums(rest))
 
 
 def _totals(parts: Array) -> list[int]:
@@ -87,7 +91,7 @@ def _find_close_line(totals: list[int]) -> tuple[float, float] | None:
     A second pass then sums the distances from it, which keep their digits.
     """
     w, u, v, uu, uv, vv = totals
-    suu, suv, svv = w * uu - u * u, w * uv - u * v, w * vv - v * v
+    suu, suv, svv = centre_totals(totals)
     if not (suu and suv) or (suu * svv - suv * suv) << _CLOSE_BITS > suu * w * vv:
         return None
     return suv / suu, (uu * v - u * uv) / suu
@@ -114,14 +118,23 @@ def _well_framed(totals: list[int], ranges: tuple[Range, ...], anchors: tuple[fl
     return weight > floor
 
 
-def _readable(values: Array) -> Array:
-    """Values as a contiguous array of a kind that the kernel loads, where they fit one."""
-    if values.dtype in _KINDS or values.dtype.kind == "O":
-        return np.ascontiguousarray(values)
-    if values.dtype.kind == "f":
-        return values.astype(float)
-    too_large = values.dtype.kind == "u" and values.itemsize == 8 and values.max() >= 2**63
-    return values if too_large else values.astype(np.int32 if values.itemsize < 4 else np.int64)
+def _readable(values: Array, rooms: dict[Any, Array], column: int) -> Array:
+    """Values as a contiguous array of a kind that the kernel loads, where they fit one.
+
+    A thread keeps the room for each column's copy: fresh memory would take three times as long.
+    """
+    kind = values.dtype
+    if kind.kind == "O" or (kind in _KINDS and values.flags.c_contiguous):
+        return values
+    if kind.kind == "u" and kind.itemsize == 8 and values.max() >= 2**63:
+        return values
+    if kind not in _KINDS:
+        kind = np.dtype(float if kind.kind == "f" else np.int32 if kind.itemsize < 4 else np.int64)
+    if len(rooms.get(column, ())) < len(values):
+        rooms[column] = np.empty(len(values))
+    copy = rooms[column].view(kind)[: len(values)]
+    copy[:] = values
+    return copy
 
 
 def _bytes(array: Array) -> Array:

@@ -13,8 +13,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from bivar.core.arithmetic import Array, over_root, quotient
-from bivar.core.moments import Moments
-from bivar.core.ratios import Ratios
+from bivar.core.moments import Moments, centre_totals
 from bivar.core.sums import Sums
 from bivar.engines.products import Products, multiply_pairs
 from bivar.engines.summing import sum_pairs
@@ -22,7 +21,6 @@ from bivar.inputs.column import Column
 from bivar.inputs.pairs import Pairs
 
 _CLEAR = 1e-3  # Sxy is off by about 1e-16 of its traffic, so above this share it has 12 digits.
-_EMPTY = Sums(0, Ratios([1, 0, 0, 0, 0, 0]))  # Its moments are 0, where no rows would have none.
 
 
 class Batch(NamedTuple):
@@ -48,9 +46,10 @@ class Related(NamedTuple):
         return cls(np.zeros(cells, np.int64), np.full(cells, np.nan), np.full(cells, np.nan))
 
     def set(self, cell: int, n: int, sxx: Any, sxy: Any, syy: Any) -> None:
-        """Fill in one cell from its exact moments."""
-        self.n[cell], self.r[cell] = n, over_root(sxy, sxx * syy)
-        self.unexplained[cell] = quotient(sxx * syy - sxy * sxy, sxx * syy)
+        """Fill in one cell from its exact moments, or any multiple of them."""
+        both = max(sxx * syy, sxy * sxy)  # The kernel's last bit can take a perfect r past 1.
+        self.n[cell], self.r[cell] = n, over_root(sxy, both)
+        self.unexplained[cell] = quotient(both - sxy * sxy, both)
 
     @property
     def moments(self) -> Moments:
@@ -70,8 +69,7 @@ def related(gather: Gather, first: Array, second: Array, exactly: bool = False) 
         for part in gather(partial(_exact_sums, first[doubtful], second[doubtful])):
             totals = list(map(add, totals, part))
         for cell, sums in zip(doubtful.tolist(), totals, strict=True):
-            exact = Moments.of(sums if sums.n else _EMPTY)
-            cells.set(cell, sums.n, exact.sxx, exact.sxy, exact.syy)
+            cells.set(cell, sums.n, *centre_totals(sums.totals.tops))
     return cells
 
 

@@ -74,6 +74,10 @@ class Column:
         missing = None if self.missing is None else _take(self.missing, rows)
         return Column(self.name, values, missing, self.unit, self.clock, self.notes, self.order)
 
+    def copy(self) -> "Column":
+        """The same values, safe from any change to the caller's."""
+        return self.take(np.arange(len(self)))
+
     def exact(self) -> list[Fraction]:
         """The numbers as rationals. None may be missing."""
         numbers = list(map(Fraction, self.values[:].tolist()))

@@ -54,6 +54,9 @@ class FrameTable(Table):
             if level is not None and str(level) not in self._keys
         }
         self.names = [*self._keys, *self._levels]
+        # A short column costs more to fetch than to sum.
+        self._series: dict[str, nw.Series[Any]] = {}
+        self._columns: dict[str, Column] = {}
 
     def numeric_names(self) -> list[str]:
         numeric = [name for name in self._keys if _is_numeric(self.labels(name))]
@@ -62,13 +65,17 @@ class FrameTable(Table):
         return numeric
 
     def column(self, name: str) -> Column:
-        return convert_series(self.labels(name), name)
+        if name not in self._columns:
+            self._columns[name] = convert_series(self.labels(name), name)
+        return self._columns[name]
 
     def labels(self, name: str) -> nw.Series[Any]:
         if self._index is not None and name in self._levels:
             level = self._index.get_level_values(self._levels[name])
             return wrap_series(level.to_series(index=self._index))
-        return self.frame.get_column(self._keys[name])
+        if name not in self._series:
+            self._series[name] = self.frame.get_column(self._keys[name])
+        return self._series[name]
 
 
 def wrap_frame(native: Any) -> nw.DataFrame[Any] | nw.LazyFrame[Any]:
@@ -127,9 +134,9 @@ def wrap_series(values: Any) -> nw.Series[Any]:
 
 def convert_series(series: nw.Series[Any], name: str) -> Column:
     """A Column of a Narwhals Series. Nulls are missing."""
+    if (array := _find_array(series)) is not None:
+        return convert_array(array, name)
     kind = series.dtype
-    if series.implementation.is_pandas() and isinstance(series.to_native().dtype, np.dtype):
-        return convert_array(series.to_numpy(), name)
     if kind.is_float():
         # Filling the nulls first is several times as fast as leaving them to the conversion.
         convert = _fill_nan if series.null_count() else nw.Series.to_numpy
@@ -160,10 +167,17 @@ def convert_series(series: nw.Series[Any], name: str) -> Column:
     return convert_list(series.to_list(), name)
 
 
+def _find_array(series: nw.Series[Any]) -> Array | None:
+    """The values of a pandas Series that lies over a plain array."""
+    native = series.to_native()
+    return native.to_numpy() if isinstance(getattr(native, "dtype", None), np.dtype) else None
+
+
 def _is_numeric(series: nw.Series[Any]) -> bool:
-    if series.dtype in (nw.Object, nw.Unknown):
-        return any(map(is_time, series.head(1).to_list()))
-    return series.dtype.is_numeric() or series.dtype.is_temporal()
+    kind = series.dtype
+    if kind.is_numeric() or kind.is_temporal():
+        return True
+    return kind in (nw.Object, nw.Unknown) and any(map(is_time, series.head(1).to_list()))
 
 
 def _list_ordered_categories(series: nw.Series[Any]) -> list[Any] | None:

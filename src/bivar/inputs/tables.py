@@ -24,13 +24,17 @@ class DictTable(Table):
     def __init__(self, columns: Mapping[Any, Any]) -> None:
         self._columns = {str(name): values for name, values in columns.items()}
         self.names = list(self._columns)
+        self._converted: dict[str, Column] = {}
         require_same_labels(*columns.values())
 
     def numeric_names(self) -> list[str]:
         return [name for name in self.names if self._is_numeric(name)]
 
     def column(self, name: str) -> Column:
-        return replace(make_column(self._columns[name], name), name=name)
+        if name not in self._converted:
+            column = make_column(self._columns[name], name)
+            self._converted[name] = column if column.name == name else replace(column, name=name)
+        return self._converted[name]
 
     def labels(self, name: str) -> "nw.Series[Any]":
         from bivar.inputs.keys import label_series

@@ -36,7 +36,8 @@ def correlate_columns(
     table: Table, names: Sequence[str], method: str, inference: Inference, exact: bool, adjust: str
 ) -> tuple[Cells, list[Note]]:
     """Return the cells in the order of the names, and what the reader decided."""
-    first, second = np.triu_indices(len(names), 1)
+    places = np.arange(len(names))
+    first, second = np.nonzero(places[:, None] < places)
     if table.large and method == "pearson":
         found = related(
             lambda work: table.gather(partial(_run_on_batch, names, work), names), first, second
@@ -116,7 +117,8 @@ def _read_batch(table: Table, names: Sequence[str]) -> Batch:
     columns = [table.column(name).take(slice(None)) for name in names]
     rows = table.pairs(names[0], names[1])
     for column in columns:
-        replace(rows, y=column)  # Refuses a column of another length.
+        if len(column) != len(rows):
+            replace(rows, y=column)  # Refuses it, by name.
     return Batch(columns, rows)
 
 

@@ -1,7 +1,7 @@
 """`bivar.correlation_matrix` and `bivar.correlate_all`."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any, Unpack
 from warnings import warn
@@ -27,6 +27,7 @@ from bivar.inputs.choose import find_column
 from bivar.inputs.exact_numbers import is_many
 from bivar.inputs.sources import Reading, check_reading, open_table
 from bivar.inputs.table import Table
+from bivar.inputs.tables import DictTable
 from bivar.show import apa_correlation, correlation, summary
 from bivar.show.blocks import Sentence
 from bivar.show.charts.correlation import draw_heat_map
@@ -174,9 +175,14 @@ def correlate_all(
     inference = _check_settings(method, adjust, level, alpha, alternative)
     table = _read_table(data, reading)
     found = _correlate(table, columns, method, adjust, inference, exact)
-    if not (table.from_file or table.large) and len(found.names) <= _MOST_APA_COLUMNS:
-        found._describe()  # Now, since the caller may change the data.
-    return found
+    if table.from_file or table.large or len(found.names) > _MOST_APA_COLUMNS:
+        return found
+    # The caller may change the data, so the means are found now, unless a copy costs less.
+    if len(table.column(found.names[0])) > MOST_ROWS:
+        found._describe()
+        return found
+    copy = DictTable({name: table.column(name).copy() for name in found.names})
+    return replace(found, _describe=partial(describe_columns, copy, found.names))
 
 
 def correlation_matrix(

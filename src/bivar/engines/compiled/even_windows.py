@@ -19,7 +19,7 @@ from bivar.engines.compiled.biased import (
 )
 from bivar.engines.compiled.jit import helper, kernel
 from bivar.engines.compiled.lanes import WIDTH, greatest, least, load, spread, store
-from bivar.engines.compiled.many_moments import store_moments
+from bivar.engines.compiled.many_moments import find_reach, store_within
 from bivar.engines.compiled.vectors import across, address
 from bivar.engines.many.layout import BLOCK_HEIGHT
 
@@ -65,6 +65,7 @@ def even_moments(
         x_frame = find_frame(*_find_range(room, start, end))
         y_frame = find_frame(*_find_range(room, start + WIDTH, end))
         anchor = make_anchor(x_frame, y_frame, length, length + 2 * span, length)
+        reach = find_reach(n, n * x_frame[1] * x_frame[1], n * y_frame[1] * y_frame[1], anchor)
         sums = starts = start_sums(x_frame[1], y_frame[1], length)
         for step in range(first, first + length - 1):
             u, v = _load_step(room, step, anchor)
@@ -75,7 +76,7 @@ def even_moments(
             whole = finish_sums(n, sums, starts)
             u, v = _load_step(room, step, anchor)
             sums = remove_pair(sums, u, v)
-            store_moments((room, WIDTH * (step % WIDTH), SQUARE), n, n, whole, anchor, job)
+            store_within((room, WIDTH * (step % WIDTH), SQUARE), n, n, whole, anchor, reach, job)
             if step % WIDTH == WIDTH - 1:  # Eight steps of eight strips go back to their places.
                 for place in range(len(filled)):
                     by_strip = across(room, SQUARE * filled[place], WIDTH)

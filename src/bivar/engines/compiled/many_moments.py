@@ -100,8 +100,23 @@ def _line(out: Any, squares: Any, reach: Any, rounding: Any, share: Any, two: An
 
 
 @helper
+def find_reach(weight: Any, uu: Any, vv: Any, anchor: Any) -> Pair:
+    """The roots of what no term of W × Sxx, and none of W × Syy, exceeds."""
+    return root(weight * (uu + anchor[4])), root(weight * (vv + anchor[5]))
+
+
+@helper
 def store_moments(into: Any, n: Any, seen: Any, sums: Any, anchor: Any, job: Any) -> None:
     """Finish eight fits into a block, given as its address, a column and its width."""
+    reach = find_reach(_rounded(sums[0]), _rounded(sums[3]), _rounded(sums[5]), anchor)
+    store_within(into, n, seen, sums, anchor, reach, job)
+
+
+@helper
+def store_within(
+    into: Any, n: Any, seen: Any, sums: Any, anchor: Any, reach: Pair, job: Any
+) -> None:
+    """Do the same, given their reach. One that serves many fits saves a fifth of the work."""
     (block, at, width), (w, u, v, uu, uv, vv), zero = into, sums, spread(0.0)
     x_unit, y_unit, weight_unit = spread(job.x_unit), spread(job.y_unit), spread(job.weight_unit)
     xx, xy, yy = _cross(w, uu, u, u), _cross(w, uv, u, v), _cross(w, vv, v, v)
@@ -110,8 +125,7 @@ def store_moments(into: Any, n: Any, seen: Any, sums: Any, anchor: Any, job: Any
     weight, total_x, total_y = _rounded(w), sum_x[0], sum_y[0]
 
     # No term of xx exceeds x_reach², and none of sum_x exceeds x_far; likewise for y.
-    x_reach = root(weight * (_rounded(uu) + anchor[4]))
-    y_reach = root(weight * (_rounded(vv) + anchor[5]))
+    x_reach, y_reach = reach
     x_far, y_far = x_reach + size(total_x), y_reach + size(total_y)
     rounding = spread(_ROUNDING) * (n + spread(32.0)), spread(job.whole)
     share, two = over(weight_unit, weight), n < spread(2.5)

@@ -34,13 +34,10 @@ integer_address = instruction(types.CPointer(types.int64), lambda builder, data:
 
 _evens, _odds = picker(*range(0, 16, 2)), picker(*range(1, 16, 2))
 
-
-@helper
-def _interleave(v: Any) -> Any:
-    return (
-        _evens(v[0], v[1]), _evens(v[2], v[3]), _evens(v[4], v[5]), _evens(v[6], v[7]),
-        _odds(v[0], v[1]), _odds(v[2], v[3]), _odds(v[4], v[5]), _odds(v[6], v[7]),
-    )  # fmt: skip
+# Each two exchange runs of one, two or four lanes: one instruction or none, on any processor.
+_low_ones, _high_ones = picker(0, 8, 2, 10, 4, 12, 6, 14), picker(1, 9, 3, 11, 5, 13, 7, 15)
+_low_twos, _high_twos = picker(0, 1, 8, 9, 4, 5, 12, 13), picker(2, 3, 10, 11, 6, 7, 14, 15)
+_low_fours, _high_fours = picker(0, 1, 2, 3, 8, 9, 10, 11), picker(4, 5, 6, 7, 12, 13, 14, 15)
 
 
 @helper
@@ -54,7 +51,15 @@ def least_lane(lanes: Any) -> Any:
 @helper
 def transposed(square: Any) -> Any:
     """Eight Lanes with their rows and columns exchanged."""
-    return _interleave(_interleave(_interleave(square)))
+    a, b, c, d, e, f, g, h = square
+    a, b, c, d = _low_ones(a, b), _high_ones(a, b), _low_ones(c, d), _high_ones(c, d)
+    e, f, g, h = _low_ones(e, f), _high_ones(e, f), _low_ones(g, h), _high_ones(g, h)
+    a, b, c, d = _low_twos(a, c), _low_twos(b, d), _high_twos(a, c), _high_twos(b, d)
+    e, f, g, h = _low_twos(e, g), _low_twos(f, h), _high_twos(e, g), _high_twos(f, h)
+    return (
+        _low_fours(a, e), _low_fours(b, f), _low_fours(c, g), _low_fours(d, h),
+        _high_fours(a, e), _high_fours(b, f), _high_fours(c, g), _high_fours(d, h),
+    )  # fmt: skip
 
 
 @helper

@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from operator import mul
 
 import numpy as np
 
@@ -67,7 +68,7 @@ class Totals:
 
     def fill(self, results: Results, rows: Array, round_once: bool = False) -> None:
         """Work out a row of the results from each fit."""
-        scales = _scales(self.units)
+        scales = Ratios.of(_scales(self.units))
         for start in range(0, len(rows), layout.BLOCK_FITS):
             part = slice(start, start + layout.BLOCK_FITS)
             block = _start_block(self.values[:, part], results.settings)
@@ -79,8 +80,8 @@ class Totals:
             results.fill(rows[part], block)
             for fit in start + alone:
                 _, n, *totals = self.values[:, fit]
-                exact = map(Fraction.__mul__, scales, totals)
-                results.fill_one(rows[fit], Sums(n, Ratios.of(exact)))
+                exact = Ratios(list(map(mul, scales.tops, totals)), scales.bottom)
+                results.fill_one(rows[fit], Sums(n, exact))
 
     def _in(self, units: Units) -> Array:
         if units != self.units:

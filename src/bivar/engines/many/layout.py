@@ -23,7 +23,7 @@ OK, TOO_FEW, CONSTANT_X, DOUBTFUL = range(4)
 
 TOLERANCE = 2e-13  # A moment whose error may be a larger share of it is in doubt.
 
-BLOCK_FITS = 2**15  # Few enough to stay in the cache, and enough to outweigh Python's own time.
+BLOCK_FITS = 2**16  # Few enough to stay in the cache, and enough to outweigh Python's own time.
 
 
 def new_states(count: int) -> Array:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import astuple, dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from bivar.core.arithmetic import Array
 from bivar.core.formulas import QUANTITIES, Formulas
 from bivar.core.inference import Inference
 from bivar.core.moments import Moments
+from bivar.core.structs import struct
 from bivar.core.sums import Sums
 from bivar.engines.many import layout
 from bivar.engines.many.tails import ColumnInference
@@ -32,7 +33,7 @@ class Needs(NamedTuple):
     residual: bool
 
 
-@dataclass(frozen=True)
+@struct
 class Settings:
     """What to compute of each fit."""
 
@@ -73,7 +74,7 @@ class Settings:
     @cached_property
     def column_inference(self) -> Inference:
         """The same inference, for whole columns at once."""
-        return ColumnInference(*astuple(self.inference))
+        return ColumnInference(**vars(self.inference))
 
 
 class Results:
@@ -142,7 +143,8 @@ class Results:
     def fill_one(self, row: int, sums: Sums) -> None:
         """Work out a row again in rationals, which have no limit of range and round only once."""
         settings = self.settings
-        moments, line = Moments.of(sums), Moments.of(sums, settings.through_origin)
+        moments = Moments.of(sums)
+        line = Moments.of(sums, through_origin=True) if settings.through_origin else moments
         self.put_line(row, Formulas[float](moments, line, settings.inference, settings.divisor))
 
     def put_line(self, row: int, line: Formulas[float]) -> None:
