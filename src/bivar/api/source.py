@@ -21,7 +21,6 @@ from bivar.core.structs import struct
 from bivar.core.sums import Sums
 from bivar.core.variables import YEARS_PER, Variable
 from bivar.core.weighting import FORMULAS, WeightKind
-from bivar.engines.streaming import sum_batches
 from bivar.engines.summing import EXACT_ROWS, sum_pairs
 from bivar.inputs.exact_numbers import is_many
 from bivar.inputs.pairs import Pairs
@@ -199,6 +198,8 @@ def read_source(
 def _stream(
     table: Table, columns: tuple[str, str, str | None], unit: str, names: Sequence[str] | None
 ) -> Source:
+    from bivar.engines.streaming import sum_batches
+
     sums, x, y, sample = sum_batches(table, columns, unit)
     notes = table.decisions([name for name in columns if name])
     if names is not None:

@@ -11,9 +11,8 @@ from operator import mul
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
+Array: TypeAlias = np.ndarray[tuple[Any, ...], np.dtype[Any]]
 Exact: TypeAlias = Fraction | int
 Value: TypeAlias = Any  # An exact rational, or an array with one element for each fit.
 

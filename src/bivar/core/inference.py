@@ -1,7 +1,6 @@
 """What to test and at what level, and the t and normal distributions behind both."""
 
 import math
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -14,6 +13,7 @@ from bivar.core.arithmetic import Exact, plain
 from bivar.core.distributions import t_quantile, t_tail
 from bivar.core.errors import BivarError, quoted, require_choice
 from bivar.core.notes import Option
+from bivar.core.structs import value_struct
 
 Alternative: TypeAlias = Literal["two-sided", "less", "greater"]
 ALTERNATIVES = get_args(Alternative)
@@ -32,7 +32,7 @@ class Interval(NamedTuple, Generic[Result]):
 UNDEFINED = Interval(math.nan, math.nan)
 
 
-@dataclass(frozen=True)
+@value_struct
 class Inference:
     """The level of every interval, and the hypotheses of the slope's test."""
 

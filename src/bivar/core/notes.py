@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from bivar.core.structs import value_struct
 
-@dataclass(frozen=True)
+
+@value_struct
 class Option:
     """An option that a message refers to, by its keyword, with the value that it advises.
 

@@ -1,17 +1,17 @@
 """Rationals and their square roots, held exactly, so that r × r is r² to the last digit."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from math import isqrt
 
 from bivar.core.arithmetic import Exact, quotient
+from bivar.core.structs import value_struct
 
 _ONE = Fraction(1)
 _ROOT_BITS = 512  # About 150 digits: more than any working shows.
 
 
-@dataclass(frozen=True)
+@value_struct
 class Real:
     """factor × √radicand. What has no such form is held closely, and is not `exact`.
 

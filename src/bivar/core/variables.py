@@ -1,12 +1,12 @@
 """What a column of numbers stands for: its name and, for times, its clock."""
 
-from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from fractions import Fraction
 from typing import Literal, TypeAlias
 
 from bivar.core.arithmetic import Exact, quotient
 from bivar.core.errors import BivarError
+from bivar.core.structs import value_struct
 
 _DAY = 86_400
 _YEAR = Fraction(36_525, 100) * _DAY
@@ -33,7 +33,7 @@ Per: TypeAlias = Literal[
 EPOCH = datetime(1970, 1, 1)
 
 
-@dataclass(frozen=True)
+@value_struct
 class Clock:
     """How times became numbers: as a count of `per`, since 1970-01-01 unless they are durations.
 
@@ -66,7 +66,7 @@ class Clock:
         return moment.date() if self.kind == "date" and not span % timedelta(days=1) else moment
 
 
-@dataclass(frozen=True)
+@value_struct
 class Variable:
     """One of the two variables, without its values."""
 

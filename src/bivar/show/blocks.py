@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from bivar.core.structs import value_struct
 from bivar.show.charts.chart import Chart
 from bivar.show.numbers import Number
 
@@ -21,7 +21,7 @@ class Math(ABC):
         """LaTeX for math mode."""
 
 
-@dataclass(frozen=True)
+@value_struct
 class Italic:
     """Text in italics, as a statistic's symbol is."""
 
@@ -32,7 +32,7 @@ Inline: TypeAlias = str | Number | Math | Italic
 Text: TypeAlias = Inline | Sequence["Text"]
 
 
-@dataclass(frozen=True)
+@value_struct
 class Heading:
     """Level 1 is a document's title."""
 
@@ -40,7 +40,7 @@ class Heading:
     level: int = 2
 
 
-@dataclass(frozen=True)
+@value_struct
 class Sentence:
     """A paragraph. The role sets it apart: a result, a label, small print or a warning."""
 
@@ -48,21 +48,21 @@ class Sentence:
     role: Literal["plain", "result", "label", "note", "warning"] = "plain"
 
 
-@dataclass(frozen=True)
+@value_struct
 class Bullets:
     """A list."""
 
     items: Sequence[Text]
 
 
-@dataclass(frozen=True)
+@value_struct
 class Formula:
     """Mathematics on a line of its own. Its parts are joined, and it may wrap between them."""
 
     parts: Sequence[Math]
 
 
-@dataclass(frozen=True)
+@value_struct
 class Table:
     """A table. Columns that hold numbers are aligned right."""
 
@@ -84,7 +84,7 @@ class Table:
         ]
 
 
-@dataclass(frozen=True)
+@value_struct
 class Figure:
     """A chart and its caption. Plain text leaves it out."""
 
@@ -92,19 +92,19 @@ class Figure:
     caption: Text
 
 
-@dataclass(frozen=True)
+@value_struct
 class Verbatim:
     """Lines in a fixed-width font: code, or a plot made of characters."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@value_struct
 class PageBreak:
     """In print, what follows starts a new page."""
 
 
-@dataclass(frozen=True)
+@value_struct
 class Space:
     """Blank room to write in, so many lines high. Plain text leaves it out."""
 

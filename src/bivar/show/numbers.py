@@ -1,19 +1,19 @@
 """How every number is written."""
 
 import math
-from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from typing import Literal
 
 from bivar.core.errors import BivarError, quoted
+from bivar.core.structs import value_struct
 
 DEFAULT_DIGITS = 4
 MAX_DIGITS = 60
 _SMALLEST_P = 1e-300  # Below this a float no longer holds the tail.
 
 
-@dataclass(frozen=True)
+@value_struct
 class Number:
     """A value and how to round it. An int is a count, and is written whole.
 
@@ -31,7 +31,7 @@ class Number:
     added: bool = False
 
 
-@dataclass(frozen=True)
+@value_struct
 class Written:
     """A rounded number for a renderer to set: `relation mantissa × 10^exponent suffix`."""
 

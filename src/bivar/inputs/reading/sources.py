@@ -15,7 +15,6 @@ from bivar.inputs.reading import limits
 from bivar.inputs.reading.grid.rows import Row
 from bivar.inputs.reading.long.chunks import Source
 from bivar.inputs.reading.options import DEFAULTS, ReadOptions
-from bivar.inputs.reading.several import File, SeveralFiles
 from bivar.inputs.reading.stats_files import StatsTable, find_kind
 from bivar.inputs.reading.text.encodings import decode
 from bivar.inputs.reading.text.short import read_short_text, split_text
@@ -47,6 +46,8 @@ def read_bytes(content: bytes, options: ReadOptions = DEFAULTS, name: str = "the
 
 def read_uploads(uploads: Sequence[tuple[str, bytes]], options: ReadOptions = DEFAULTS) -> Table:
     """Return the one table that some files make, each given by its name and its bytes."""
+    from bivar.inputs.reading.several import File, SeveralFiles
+
     files = [
         File(name, len(content), partial(read_bytes, content, options, quoted(name, limit=200)))
         for name, content in uploads
@@ -144,6 +145,8 @@ def _read_matches(pattern: Path, paths: list[Path], options: ReadOptions) -> Tab
         )
     if len(paths) == 1:
         return read_file(paths[0], options)
+    from bivar.inputs.reading.several import File, SeveralFiles
+
     folder = os.path.commonpath(paths)
     files = [
         File(str(path.relative_to(folder)), path.stat().st_size, partial(read_file, path, options))

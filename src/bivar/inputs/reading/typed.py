@@ -29,13 +29,13 @@ LABELLED_LIST = re.compile(r"\s*([^\W\d][^:=<,;\t|]{0,60})(?::|=|<-)(.+)")
 
 _LONGEST = 2_000  # Characters of one number.
 _OPERATORS = str.maketrans("−–÷⁄", "--//")
-_VULGAR = re.compile(r"(?<![0-9])(?<![0-9] )[¼-¾⅐-⅞]")  # ½, but not the half of 2½.
-_STARRED_POWER = re.compile(r"(?<=10)(?:\^|\*\*)\(?([-+]?[0-9]+)\)?")
-_ROOT = re.compile(r"(?:(?P<factor>[0-9.,]+) ?[*×·]? ?)?(?:√|sqrt) ?(?P<inside>.+)", re.IGNORECASE)
-_QUOTIENT = re.compile(r"((?:[^/()]|\([^()]*\))+)/((?:[^/()]|\([^()]*\))+)")
-_BRACKETED = re.compile(r"(?:c?\(|[\[{])([^()]*[,; ][^()]*)[)\]}];?", re.DOTALL)
+_VULGAR = r"(?<![0-9])(?<![0-9] )[¼-¾⅐-⅞]"  # ½, but not the half of 2½.
+_STARRED_POWER = r"(?<=10)(?:\^|\*\*)\(?([-+]?[0-9]+)\)?"
+_ROOT = r"(?i)(?:(?P<factor>[0-9.,]+) ?[*×·]? ?)?(?:√|sqrt) ?(?P<inside>.+)"
+_QUOTIENT = r"((?:[^/()]|\([^()]*\))+)/((?:[^/()]|\([^()]*\))+)"
+_BRACKETED = r"(?s)(?:c?\(|[\[{])([^()]*[,; ][^()]*)[)\]}];?"
 _FRACTION = re.compile(r"([-+−]?[0-9]+)/([1-9][0-9]{0,17})")
-_NAMED_DATE = re.compile(r"(?<=[A-Za-z.] \d),(?= \d{4})|(?<=[A-Za-z.] \d\d),(?= \d{4})")
+_NAMED_DATE = r"(?<=[A-Za-z.] \d),(?= \d{4})|(?<=[A-Za-z.] \d\d),(?= \d{4})"
 
 
 class TypedNumber(NamedTuple):
@@ -55,8 +55,8 @@ def list_readings(text: str, decimal: str | None = None) -> list[TypedNumber]:
     """
     if len(text) > _LONGEST:
         return []
-    text = _VULGAR.sub(lambda one: f"({unicodedata.normalize('NFKD', one[0])})", text)
-    text = _STARRED_POWER.sub(r"^\1", " ".join(text.translate(_OPERATORS).split()))
+    text = re.sub(_VULGAR, lambda one: f"({unicodedata.normalize('NFKD', one[0])})", text)
+    text = re.sub(_STARRED_POWER, r"^\1", " ".join(text.translate(_OPERATORS).split()))
     marks = decimal or (".," if "," in text else ".")
     readings: dict[Real, TypedNumber] = {}
     for mark in marks:
@@ -143,8 +143,8 @@ def read_cells(cells: Sequence[str], name: str, options: ReadOptions, place: Pla
 
 def split_list(text: str, options: ReadOptions = DEFAULTS) -> list[str]:
     """Return the values of a list. The strongest separator that it has divides it."""
-    text = _NAMED_DATE.sub("", text.strip())
-    if bracketed := _BRACKETED.fullmatch(text):
+    text = re.sub(_NAMED_DATE, "", text.strip())
+    if bracketed := re.fullmatch(_BRACKETED, text):
         text = bracketed[1].strip()
     pieces = [piece.strip() for piece in re.split(r"\r\n|[;\t\n\r]", text.rstrip(",;"))]
     cells = []
@@ -187,10 +187,10 @@ def _parse(text: str, decimal: str) -> TypedNumber:
     if text.startswith(("-", "+")) and not text[1:].lstrip().startswith(("-", "+")):
         rest = _parse(text[1:], decimal)
         return rest._replace(value=-rest.value) if text[0] == "-" else rest
-    if quotient := _QUOTIENT.fullmatch(text):
+    if quotient := re.fullmatch(_QUOTIENT, text):
         top, bottom = (_parse_plain(side, decimal) for side in quotient.groups())
         return TypedNumber(top / bottom, Fraction(0))
-    if root := _ROOT.fullmatch(text):
+    if root := re.fullmatch(_ROOT, text):
         factor = _parse_plain(root["factor"] or "1", decimal)
         return TypedNumber(factor * _parse_plain(root["inside"], decimal).root(), Fraction(0))
     if text.startswith("(") and text.endswith(")"):

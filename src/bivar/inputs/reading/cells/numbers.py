@@ -5,11 +5,11 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from bivar.core.errors import quoted
 from bivar.core.notes import Note, Option
+from bivar.core.structs import value_struct
 from bivar.inputs.exact_numbers import MOST_DIGITS
 
 Scaled: TypeAlias = tuple[int, int]  # Digits and a power of ten: 1.25 is (125, -2).
@@ -26,7 +26,7 @@ _NUMBER = re.compile(
     (?P<shut>\)?)\ ?[{_FLAGS}]*""",
     re.VERBOSE,
 )
-_ACCOUNTS_ZERO = re.compile(rf"{_CURRENCY} *-|- *{_CURRENCY}")
+_ACCOUNTS_ZERO = rf"{_CURRENCY} *-|- *{_CURRENCY}"
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:([., '])(?:[0-9]{2,3}\1)*[0-9]{3})")
 _EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _RAISED_POWER = re.compile("(?<=10)(?=[⁻⁺⁰¹²³⁴-⁹])")
@@ -72,7 +72,7 @@ def split_number(cell: str) -> NumberParts | None:
         cell = unicodedata.normalize("NFKC", cell).translate(_LOOKALIKES)
     if cell.startswith(("'", '="')):  # How a spreadsheet keeps a number as text.
         cell = cell.strip("='\"")
-    if "-" in cell and _ACCOUNTS_ZERO.fullmatch(cell):
+    if "-" in cell and re.fullmatch(_ACCOUNTS_ZERO, cell):
         cell = cell.replace("-", "0").replace(" ", "")
     if not (match := _NUMBER.fullmatch(cell)):
         return None
@@ -85,7 +85,7 @@ def split_number(cell: str) -> NumberParts | None:
     return NumberParts(signs in ("-", "()"), body, power, currency + unit)
 
 
-@dataclass(frozen=True)
+@value_struct
 class NumberStyle:
     """How one column writes its numbers."""
 

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date
 
 from bivar.core.notes import Note
+from bivar.core.structs import value_struct
 from bivar.core.variables import EPOCH, Clock
 from bivar.inputs.reading.cells.numbers import CellError, Scaled
 
@@ -74,7 +74,7 @@ def are_packed_dates(cells: Sequence[str]) -> bool:
     return len(cells) > 2 and all(re.fullmatch(_PACKED, cell) for cell in cells)
 
 
-@dataclass(frozen=True)
+@value_struct
 class TimeStyle:
     """How one column writes its times."""
 

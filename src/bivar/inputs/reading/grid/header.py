@@ -11,15 +11,13 @@ from bivar.core.structs import struct
 from bivar.inputs.reading.cells.kinds import NUMBER, TEXT, classify_cell, count_values, is_bound
 from bivar.inputs.reading.grid.rows import YEAR, Row, Shape
 
-_UNIT = re.compile(
-    r"""[(\[].*[)\]] | [%‰$€£°].{0,8} | [\w°%$€£^·.-]{1,8}(?:/[\w^·.-]{1,8})+
+_UNIT = r"""(?x)
+    [(\[].*[)\]] | [%‰$€£°].{0,8} | [\w°%$€£^·.-]{1,8}(?:/[\w^·.-]{1,8})+
     | deg.{0,8} | in\ .{1,12} | Avg | Smp | Tot | \{".*\}
     | [kmcdnpµμuMGh]?(?:m|g|s|l|L|V|A|W|J|N|Pa|Hz|Wh|mol|M|B|Ω|[Oo]hm|bar|cal|eV)\^?[23²³]?
     | (?i: (?:sec|second|min|minute|h|hr|hour|day|week|month|yr|year|lb|unit|point|count|dollar
              |euro|mile|meter|metre|gram|litre|liter|volt|percent|million|thousand|kilogram)s?
-           |in|inches|ft|feet|oz|mi|mph|rpm|bpm|pp[mb]|psi|atm|mmhg|db|usd|eur|gbp|a\.?u\.?|[ckf])""",
-    re.VERBOSE,
-)
+           |in|inches|ft|feet|oz|mi|mph|rpm|bpm|pp[mb]|psi|atm|mmhg|db|usd|eur|gbp|a\.?u\.?|[ckf])"""
 _WIDTHS = re.compile(r"\d+s(?: \d+[sdn])* \d+[dn](?: \d+[sdn])*")  # Under a USGS header.
 
 
@@ -202,7 +200,7 @@ def _is_header(row: Row, shape: Shape, beside: Row | None = None) -> bool:
 
 def _is_units(row: Row) -> bool:
     cells = [cell for cell in row.cells if classify_cell(cell) == TEXT or cell == "%"]
-    units = [cell for cell in cells if _UNIT.fullmatch(cell)]
+    units = [cell for cell in cells if re.fullmatch(_UNIT, cell)]
     if cells and cells[0].casefold().rstrip(":s") == "unit":
         return True
     return 2 * len(units) >= len(cells) or (len(cells) > 1 == len(set(cells)))
