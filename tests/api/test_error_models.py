@@ -279,3 +279,12 @@ def test_long_predictions_are_those_of_each_x():
     many = fit.predict(x, weight=x + 1)
     for at in 0, 131_071, 131_072, 300_000:
         assert many[at] == fit.predict(x[at], weight=x[at] + 1)
+
+
+def test_a_series_is_short_by_its_times_and_not_its_rows(tmp_path):
+    days = np.repeat(np.arange(20), 10).astype("M8[D]")
+    y = np.random.default_rng(0).normal(size=200)
+    panel = bivar.fit(days, y, errors="newey-west")
+    panel.save(tmp_path / "line.json")
+    assert codes(panel) == codes(bivar.load(tmp_path / "line.json")) == ["short_series"]
+    assert codes(bivar.fit(np.arange(200).astype("M8[D]"), y, errors="newey-west")) == []

@@ -26,7 +26,6 @@ from bivar.engines.summing import EXACT_ROWS, sum_pairs
 from bivar.inputs.column import Column
 from bivar.inputs.pairs import Pairs
 
-_FEW_ROWS = 60  # So few cost less as Python's integers.
 # Of x, y, x² as it is rounded, and the rest of it.
 _PRODUCTS = (ONES, 2), (ONES, 3), (0, 2), (0, 3), (2, 2), (2, 3), (3, 3), (1, 2), (1, 3)
 _REFIT_LEVERAGE = 0.99  # Past this, 1 − leverage loses digits. At most three rows can pass it.
@@ -54,7 +53,7 @@ def fit_quadratic(pairs: Pairs, line: Line) -> Quadratic:
 
 def _sum_squares_exactly(pairs: Pairs) -> Sequence[Fraction]:
     """Σwx², Σwx³, Σwx⁴ and Σwx²y."""
-    if len(pairs) > _FEW_ROWS and pairs.weights is None and (sums := _sum_by_limbs(pairs)):
+    if pairs.weights is None and (sums := _sum_by_limbs(pairs)):
         return sums
     (xs, x_unit), (ys, y_unit), *weights = (
         whole_multiples(column.values[:]) for column in pairs.columns
@@ -75,8 +74,8 @@ def _sum_by_limbs(pairs: Pairs) -> Ratios | None:
     x, y = pairs.x.values[:], pairs.y.values[:]
     if x.dtype != float or y.dtype != float or pairs.x.unit != 1 or pairs.y.unit != 1:
         return None
-    sizes = abs(x[x != 0])
-    if not 1e-100 < sizes.min() <= sizes.max() < 1e100:
+    sizes = abs(x)
+    if sizes.max() > 1e100 or sizes.min(initial=1, where=sizes > 0) < 1e-100:
         return None
     if (found := multiply_columns(np.array([x, y, *split_product(x, x)]), _PRODUCTS)) is None:
         return None

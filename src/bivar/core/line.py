@@ -16,6 +16,7 @@ from bivar.core.inference import TWO_SIDED, UNDEFINED, Inference, Interval
 from bivar.core.moments import Moments
 from bivar.core.notes import Note, Option
 from bivar.core.polynomial import Covariance, Polynomial
+from bivar.core.ratios import Ratios
 from bivar.core.records import json_value
 from bivar.core.scale import is_within
 from bivar.core.structs import struct
@@ -45,6 +46,7 @@ class Line(Formulas[float]):
     weighting: WeightKind = None
     errors: str = "classical"
     error_covariance: Covariance | None = None
+    times: int | None = None  # How many, where Newey–West summed the rows of each time.
 
     @classmethod
     def of(
@@ -87,15 +89,19 @@ class Line(Formulas[float]):
     @cached_property
     def polynomial(self) -> Polynomial:
         """The line and its errors, for predicting."""
-        line, covariance, zero = self.line, self.error_covariance, Fraction(0)
+        line, covariance = self.line, self.error_covariance
         variance = Fraction(line.residual_ss, self.df) if self.df else None
         if self.errors == "known":
             variance = Fraction(1)
         elif self.errors == "classical" and variance is not None:
-            level = zero if self.through_origin else variance / line.weight
-            covariance = (level, zero), (zero, variance / line.sxx)
-        terms = Fraction(line.mean_y), self.exact_slope
-        return Polynomial(Fraction(line.mean_x), terms, covariance, self.error_df, variance)
+            level = 0 if self.through_origin else variance
+            both = Ratios.of_quotients((level, line.weight), (variance, line.sxx))
+            covariance = (
+                Ratios([both.tops[0], 0], both.bottom),
+                Ratios([0, both.tops[1]], both.bottom),
+            )
+        terms = Ratios.of_quotients((line.mean_y, 1), (line.sxy, line.sxx))
+        return Polynomial(line.mean_x, terms, covariance, self.error_df, variance)
 
     @property
     def error_df(self) -> Any:
@@ -238,7 +244,8 @@ class Line(Formulas[float]):
             "constant_x": not moments.sxx,
             "two_points": self.error_df == 0,
             "no_robust_errors": self.df > 0 and self.polynomial.covariance is None,
-            "short_series": self.errors == "newey-west" and 2 < self.n < _SHORT_SERIES,
+            "short_series": self.errors == "newey-west"
+            and 2 < (self.times or self.n) < _SHORT_SERIES,
             "few_points": self.df > 0 and self.n < 4,
             "perfect_fit": perfect and not blurred,
             "near_perfect_fit": blurred,

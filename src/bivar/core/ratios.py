@@ -33,6 +33,16 @@ class Ratios(Sequence[Fraction]):
         return Ratios([top * (common // bottom) for top, bottom in ratios], common)
 
     @staticmethod
+    def of_quotients(*quotients: tuple[Exact, Exact]) -> "Ratios":
+        """Return the first of each pair over the second, which is above 0."""
+        tops = [a.numerator * b.denominator for a, b in quotients]
+        bottoms = [a.denominator * b.numerator for a, b in quotients]
+        common = math.lcm(*bottoms)
+        return Ratios(
+            [top * (common // one) for top, one in zip(tops, bottoms, strict=True)], common
+        )
+
+    @staticmethod
     def of_binary(wholes: Sequence[int], powers: Sequence[int]) -> "Ratios":
         """Return each whole number times its power of two."""
         least = min(0, *powers)

@@ -12,7 +12,6 @@ from bivar.engines.limbs import ONES, multiply_columns, split_product
 from bivar.inputs.pairs import Pairs
 
 _BLOCK_ROWS = 2**16
-_FEW_WEIGHTED_ROWS = 100  # So few cost less as Python's integers.
 _TOTALS = (ONES, ONES), (ONES, 0), (ONES, 1), (0, 0), (0, 1), (1, 1)
 # Of x, y, w, wx, wy, and what rounding took from the last two.
 _WEIGHTED_TOTALS = (ONES, 2), (2, 0), (2, 1), (3, 0), (5, 0), (3, 1), (5, 1), (4, 1), (6, 1)
@@ -30,13 +29,10 @@ def exact_sums(pairs: Pairs) -> Sums:
         return sums
     usable = pairs.usable()
     x, y, *weights = (column.values[:][usable] for column in pairs.columns)
-    dropped, sums = len(pairs) - len(x), None
+    dropped = len(pairs) - len(x)
     if not len(x):
         return Sums(dropped=dropped)
-    if not weights:
-        sums = _by_limbs(x, y, dropped)
-    elif len(x) > _FEW_WEIGHTED_ROWS:
-        sums = _by_weighted_limbs(x, y, weights[0], dropped)
+    sums = _by_weighted_limbs(x, y, weights[0], dropped) if weights else _by_limbs(x, y, dropped)
     return sums or _by_integers(x, y, weights, dropped)
 
 
@@ -64,7 +60,7 @@ def whole_multiples(values: Array) -> tuple[list[int], Fraction]:
     lowest = int(exponents.min())
     mantissas = np.ldexp(fractions, 53).astype(np.int64).tolist()
     shifted = map(int.__lshift__, mantissas, (exponents - lowest).tolist())
-    return list(shifted), Fraction(2) ** (lowest - 53)
+    return list(shifted), Fraction(1 << max(lowest - 53, 0), 1 << max(53 - lowest, 0))
 
 
 def _by_limbs(x: Array, y: Array, dropped: int = 0) -> Sums | None:

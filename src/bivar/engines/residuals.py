@@ -7,13 +7,13 @@ import numpy as np
 from bivar.core.arithmetic import Array, quotient, split_ratio, take_head
 from bivar.core.ratios import Ratios
 from bivar.engines.exact import whole_multiples
-from bivar.engines.threads import pieces
+from bivar.engines.threads import in_parallel, pieces
 from bivar.inputs.column import Column
 from bivar.inputs.pairs import Pairs
 
 _FEW_ROWS = 16  # So few cost less as integers.
 _MOST_REDONE = 20_000  # More stay as they are: out by at most about 1e-23 of the values' range.
-_BLOCK_ROWS = 2**14
+_BLOCK_ROWS = 2**15
 
 
 def compute_residuals(pairs: Pairs, intercept: Fraction, slope: Fraction) -> Array:
@@ -40,7 +40,8 @@ def compute_residuals(pairs: Pairs, intercept: Fraction, slope: Fraction) -> Arr
     rise_rest = (rise_high - rise_head) + rise_low
 
     residuals, xs, ys = np.empty(len(pairs)), pairs.x.values[:], pairs.y.values[:]
-    for rows in pieces(0, len(pairs), _BLOCK_ROWS):
+
+    def fill(rows: slice) -> None:
         x, y = _subtract(xs[rows], x_anchor), _subtract(ys[rows], y_anchor)
         x_head = take_head(x)
         product = x_head * -rise_head  # Exact, since each has 26 bits.
@@ -49,6 +50,8 @@ def compute_residuals(pairs: Pairs, intercept: Fraction, slope: Fraction) -> Arr
         lost = (y - (total - taken)) + (product - taken)
         lost -= (x - x_head) * rise_head + x * rise_rest + level_low
         np.add(total - level_high, lost, out=residuals[rows])
+
+    in_parallel(fill, pieces(0, len(pairs), _BLOCK_ROWS))
     doubtful = np.flatnonzero(abs(residuals) < (abs(rise_head) * x_reach + abs(level_high)) / 2**26)
     if unit != 1:
         residuals *= unit
@@ -88,9 +91,9 @@ def _compute_unusual(pairs: Pairs, intercept: Fraction, slope: Fraction) -> Arra
 def _compute_exactly(pairs: Pairs, intercept: Fraction, slope: Fraction) -> Array:
     xs, x_unit = whole_multiples(pairs.x.values[:])
     ys, y_unit = whole_multiples(pairs.y.values[:])
-    terms = Ratios.of([-intercept, -slope * x_unit * pairs.x.unit, y_unit * pairs.y.unit])
+    terms = Ratios.of([intercept, slope * (x_unit * pairs.x.unit), y_unit * pairs.y.unit])
     (a, b, c), common = terms.tops, terms.bottom
-    tops = [a + b * x + c * y for x, y in zip(xs, ys, strict=True)]
+    tops = [c * y - a - b * x for x, y in zip(xs, ys, strict=True)]
     try:
         return np.array([top / common for top in tops])
     except OverflowError:

@@ -76,6 +76,8 @@ def restore_decimals(column: Column) -> Column:
     if values.dtype.kind != "f":
         return column
     digits = min(_MOST_DIGITS, np.finfo(values.dtype).precision)
+    if values.itemsize == 8 and float(f"{values[0]:.{digits}g}") != values[0]:
+        return column  # As measured or computed floats show at once.
     for places in range(_MOST_DIGITS + 1):
         whole = np.rint(values.astype(float) * 10**places)
         if abs(whole).max() >= 10**digits:

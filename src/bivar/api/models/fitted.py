@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, Unpack
 import numpy as np
 
 from bivar.analysis.checks import Checks, run_checks
+from bivar.analysis.checks.serial import number_times
 from bivar.analysis.residuals import tabulate_residuals
 from bivar.analysis.robust_errors import find_covariance
 from bivar.analysis.rows import Rows
@@ -290,9 +291,12 @@ def fit_source(
             "Counted rows have no order in time, so ", Option("errors", errors),
             " does not go with ", Option("counts"), ".",
         )  # fmt: skip
-    line = replace(fitted._line, errors=errors)
-    covariance = find_covariance(fitted._read_rows(whole=True, fresh=True), errors)
-    return replace(fitted, _line=replace(line, error_covariance=covariance))
+    rows = fitted._read_rows(whole=True, fresh=True)
+    covariance = find_covariance(rows, errors)
+    ranks = number_times(rows) if errors == "newey-west" else None
+    times = None if ranks is None else int(ranks.max()) + 1
+    line = replace(fitted._line, errors=errors, error_covariance=covariance, times=times)
+    return replace(fitted, _line=line)
 
 
 def _look_like_counts(weights: Column) -> bool:

@@ -49,6 +49,7 @@ def write_model(model: Model) -> str:
         "divisor": line.divisor,
         "errors": line.errors,
         "error_covariance": line.error_covariance,
+        "times": line.times,
         "notes": model.notes,
         "left_out": model.left_out,
         "row_word": source.row_word,
@@ -140,7 +141,10 @@ def _rebuild(kind: str, state: dict[str, Any]) -> Any:
     )  # fmt: skip
     inference = Inference(state["level"], state["alternative"], state["null_slope"])
     line = source.fit_line(inference, state["through_origin"], state["divisor"])
-    line = replace(line, errors=state["errors"], error_covariance=state["error_covariance"])
+    errors: dict[str, Any] = {
+        name: state.get(name) for name in ("errors", "error_covariance", "times")
+    }
+    line = replace(line, **errors)
     return result._restore(source, line, state["own"])
 
 

@@ -78,7 +78,7 @@ def fill_decaying(decays: Array, pairs: Pairs, windows: Windows, results: Result
 def _scan_moments(x: Any, y: Any, weights: Any, decays: Any, state: Any, block: Array) -> None:
     """Do as `loops.update_moments` does, in NumPy: each of its updates is linear."""
     kept, used, count = np.maximum(decays, 0), weights > 0, len(x)
-    counts = _carry(state[:2], (decays >= 0) * 1.0, np.array([used, np.ones(count)]))
+    counts = _count(state[:2], decays < 0, np.array([used, np.ones(count)]))
     weight = _carry(state[2:3], kept, weights[None])[0]
     earlier = np.divide(weight[:-1] * kept, weight[1:], out=np.ones(count), where=used)
     newest = np.maximum.accumulate(np.arange(count + 1) * np.append(0, used))
@@ -91,6 +91,14 @@ def _scan_moments(x: Any, y: Any, weights: Any, decays: Any, state: Any, block: 
     block[MEAN_X : MEAN_Y + 1, :count] = (points + means)[:, 1:]
     block[CENTRED : CENTRED + SYY + 1, :count] = squares[:, 1:]
     state[:] = *counts[:, -1], weight[-1], *points[:, -1], *means[:, -1], *squares[:, -1]
+
+
+def _count(first: Array, restarts: Array, terms: Array) -> Array:
+    """List the first counts, and those after each step. They start afresh at each restart."""
+    counts = np.cumsum(np.hstack([first[:, None], terms]), axis=1)
+    if restarts.any():
+        counts[:, 1:] -= np.maximum.accumulate(counts[:, :-1] * restarts, axis=1)
+    return counts
 
 
 def _carry(first: Array, factors: Array, terms: Array) -> Array:
