@@ -182,3 +182,11 @@ def test_the_commands(command, examples):
     working = command("corr", *ranks, "--steps", "--course", "india").out
     assert "0.7701" in working
     assert "0.7143" in working
+
+
+@pytest.mark.parametrize("n", [10, 5000])
+def test_the_apa_table_outlives_a_change_to_the_arrays(n):
+    x = np.arange(n) % 10 + 0.0
+    found = correlate_all({"x": x, "y": x**2})
+    x[:] = 0
+    assert "4.50" in str(found.apa())

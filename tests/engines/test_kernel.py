@@ -12,6 +12,7 @@ from hypothesis import given, settings, strategies as st
 import bivar
 from bivar.core.inference import Inference
 from bivar.core.line import Line
+from bivar.engines import kernel
 from bivar.engines.exact import exact_sums
 from bivar.engines.kernel import kernel_sums
 from bivar.inputs.sources import make_pairs
@@ -105,10 +106,22 @@ def test_the_exact_engine_is_exact(rows):
 
 
 @pytest.mark.parametrize("low", [-1, 1 - 2**-20])
-def test_a_full_block_of_limbs_is_exact(low):
-    x, y = np.random.default_rng(0).uniform(low, 1, (2, 4096))
-    weighted = exact_sums(make_pairs(x, y, np.ones(len(x))))  # By Python's integers.
-    assert exact_sums(make_pairs(x, y)) == weighted
+@pytest.mark.parametrize("tiny_at", [0, 9000])
+def test_full_blocks_of_limbs_are_exact_though_one_needs_more(low, tiny_at):
+    values = np.random.default_rng(0).uniform(low, 1, (2, 2 * 8192))
+    values[0, tiny_at] = 1e-15 / 3
+    x, y = ([Fraction(value) for value in column] for column in values)
+    expected = [len(x), sum(x), sum(y), np.dot(x, x), np.dot(x, y), np.dot(y, y)]
+    assert list(exact_sums(make_pairs(*values)).totals) == expected
+
+
+@pytest.mark.parametrize("kind", [np.int16, np.float16, ">f8", float])
+def test_columns_that_the_kernel_must_copy(kind, monkeypatch):
+    monkeypatch.setattr(kernel, "BLOCK_ROWS", 2000)
+    table = np.random.default_rng(0).normal(900, 9, (9001, 2)).astype(kind)
+    table[::97] = 3  # Strays, which are copied again.
+    pairs = make_pairs(*table.T)
+    assert kernel_sums(pairs).agrees_with(exact_sums(pairs))
 
 
 @pytest.fixture(scope="module")

@@ -67,6 +67,7 @@ QUESTIONS = {
         5,
     ),
     "a subtotal beside a rate": ("g,x,z,y|a,12,340,1.5|b,17,415,2.5|North,29,755,2|c,2,56,3", 4),
+    "subtotals with no labels": ("x,y|12,410|31,385|25,602|68,1397|44,233|19,871|63,1104|5,9", 5),
     "a last row that is the mean": ("x,y|12,340|17,415|23,561|31,702|38,955|24.2,594.6", 7),
     "a last row that adds up": ("x,y|1,2.5|2,4.25|3,5|4,8.5|10,20.25", 6),
 }

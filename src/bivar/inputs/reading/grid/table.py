@@ -41,7 +41,7 @@ class TextTable(Table):
         self.row_word = layout.row_word
         self._styles: dict[str, Style] = {}
         self._real: set[tuple[str, float]] = set()  # Sentinels that are data, by column.
-        self._sums = SumSearch(len(layout.shape.numeric))
+        self._sums = SumSearch(len(layout.shape.numeric), len(self.names) > 2)
 
     @abstractmethod
     def telling_cells(self, name: str) -> Sequence[str]:
@@ -66,7 +66,7 @@ class TextTable(Table):
     def require_data(self, column: Column, numbers: Array | range) -> None:
         """Ask about numbers, in these rows of a column, that may be no measurements."""
         self._require_no_sentinel(column, numbers)
-        if len(self.names) < 3 or not len(column) or column.clock:  # A total has a label.
+        if not len(column) or column.clock:
             return
         find_unit, position = self.layout.auditor.find_unit, self.layout.positions[column.name]
         if self._sums.add(column.name, column.floats(), numbers, find_unit(position)):

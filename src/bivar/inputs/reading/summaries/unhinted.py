@@ -94,8 +94,10 @@ class _Tally:
 class SumSearch:
     """Looks for rows that add up those above them, or a first row that adds up those below."""
 
-    def __init__(self, columns: int) -> None:
+    def __init__(self, columns: int, has_labels: bool) -> None:
         self._least_digits = _CHANCE_DIGITS + log10(max(1, columns / 2))
+        if not has_labels:  # A total seldom stands without one, so more must agree.
+            self._least_digits += 1
         self._tallies: dict[str | int, _Tally] = {}
 
     def add(self, key: str | int, values: Array, rows: Array | range, unit: float = 0) -> bool:
