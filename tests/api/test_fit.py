@@ -2,6 +2,7 @@ import json
 import math
 import pickle
 import re
+from dataclasses import is_dataclass
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
@@ -178,3 +179,32 @@ def test_the_ends_of_the_data_are_not_extrapolated():
 def test_bad_input(arguments, options, message):
     with pytest.raises(bivar.BivarError, match=message):
         bivar.fit(*arguments, **options)
+
+
+def test_a_row_that_has_since_lost_its_weight_is_not_listed():
+    weights = np.ones(6)
+    fit = bivar.fit([1.0, 2, 2, 3, 4, 5], [2.0, 4, 4, 5, 9, 10], weights=weights)
+    weights[1:3] = 2, 0  # The sums are the same.
+    assert fit.residuals()["row"].to_list() == [1, 2, 4, 5, 6]
+
+
+def test_tiny_values_predict_and_load(tmp_path):
+    x, y = np.arange(1, 7) * 1e-300, [3, 5.1, 7, 9, 10.9, 13]
+    line = bivar.fit(x, y)
+    assert line.predict(1e-300).y == line(x)[0]
+    bivar.calibrate(x, y).save(tmp_path / "saved.json")
+    assert bivar.load(tmp_path / "saved.json").n == 6
+
+
+@pytest.mark.parametrize("protocol", [0, pickle.HIGHEST_PROTOCOL])
+def test_results_are_values_that_pickle(protocol):
+    x, y = list(range(1, 13)), [2, 5, 4, 9, 10, 11, 15, 14, 19, 22, 21, 26]
+    assert bivar.fit(x, y).checks() == bivar.fit(x, y).checks()
+    assert pickle.loads(pickle.dumps(bivar.Sums.of(x, y), protocol)) == bivar.Sums.of(x, y)
+    groups = bivar.compare_groups(x, y, by=list("ab") * 6)
+    assert str(pickle.loads(pickle.dumps(groups, protocol))) == str(groups)
+
+
+def test_every_public_dataclass_is_frozen():
+    kinds = [getattr(bivar, name) for name in bivar.__all__]
+    assert all(one.__dataclass_params__.frozen for one in kinds if is_dataclass(one))

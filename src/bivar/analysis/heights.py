@@ -21,7 +21,7 @@ def compute_heights(polynomial: Polynomial, x: Column) -> Array:
     values = x.values[:]
     heights = np.empty(len(values))
     if len(values) <= _FEW or values.dtype.kind == "O":
-        heights[:] = np.nan
+        heights[:] = np.nan  # What is left as NaN is worked exactly, below.
     else:
         terms = polynomial.coefficients
         if x.unit != 1:
@@ -36,7 +36,7 @@ def compute_heights(polynomial: Polynomial, x: Column) -> Array:
         unsure &= ~absent
         heights[absent] = np.nan
         exact = map(polynomial.about, x.take(unsure).exact())
-        heights[unsure] = [quotient(terms.tops[0], terms.bottom) for terms in exact]
+        heights[unsure] = [quotient(one.tops[0], one.bottom) for one in exact]
     return heights
 
 

@@ -111,18 +111,17 @@ class Source:
                 code="no_rows",
             )
         pairs = self.load() if whole and self.load else self.pairs
-        is_known = pairs is self.pairs and (fresh or pairs.from_file)
-        if not (is_known or self._are_unchanged(pairs)):
-            raise BivarError(_CHANGED)
-        return pairs.complete() if self.sums.dropped else pairs.take(slice(None))
-
-    def _are_unchanged(self, pairs: Pairs) -> bool:
-        if self.copied is not None and self.copied == pairs.copy_bytes():
-            return True
+        if pairs is self.pairs and (fresh or pairs.from_file or self._match_copy(pairs)):
+            return pairs.complete() if self.sums.dropped else pairs.take(slice(None))
         try:
-            return replace(sum_pairs(self.transform(pairs)), n=self.sums.n).agrees_with(self.sums)
+            if replace(sum_pairs(self.transform(pairs)), n=self.sums.n).agrees_with(self.sums):
+                return pairs.complete()
         except BivarError:
-            return False  # They could be summed before.
+            pass  # They could be summed before.
+        raise BivarError(_CHANGED)
+
+    def _match_copy(self, pairs: Pairs) -> bool:
+        return self.copied is not None and self.copied == pairs.copy_bytes()
 
     def transform(self, pairs: Pairs) -> Pairs:
         """Return rows on the fitted scales."""

@@ -15,13 +15,11 @@ class Ratios(Sequence[Fraction]):
 
     >>> some = Ratios.of([Fraction(1, 2), 3])
     >>> some.tops, some.bottom, some[1]
-    ([1, 6], 2, Fraction(3, 1))
+    ((1, 6), 2, Fraction(3, 1))
     """
 
-    __slots__ = ("bottom", "tops")
-
-    def __init__(self, tops: Sequence[int], bottom: int = 1) -> None:
-        self.tops, self.bottom = tops, bottom
+    def __init__(self, tops: Iterable[int], bottom: int = 1) -> None:
+        self.tops, self.bottom = tuple(tops), bottom
 
     @staticmethod
     def of(values: Iterable[Exact | float]) -> "Ratios":

@@ -47,7 +47,7 @@ def multiply_columns(
         shifts.append(_LIMB_BITS - 1 - math.frexp(size)[1])
     scales = np.array([[math.ldexp(1, shift)] for shift in shifts])
     space = np.empty((2 + _MOST_LIMBS * count, min(rows, _BLOCK_ROWS)))
-    space[:2] = 1
+    space[:2] = 1  # One row for the totals, and a spare. The limbs go under them.
     gram = None
     for start in range(0, rows, _BLOCK_ROWS):
         given = values[:, start : start + _BLOCK_ROWS]
@@ -65,7 +65,7 @@ def multiply_columns(
     cells, starts, spans = _list_places(count, limbs, pairs)
     places = np.add.reduceat(gram.take(cells), starts).tolist()
     wholes = [sum(map(mul, places[span], _PLACE_VALUES)) for span in spans]
-    units = [-shift - _LIMB_BITS * (limbs - 1) for shift in shifts] + [0]
+    units = [-shift - _LIMB_BITS * (limbs - 1) for shift in shifts] + [0]  # The last is of ONES.
     return Ratios.of_binary(wholes, [units[i] + units[j] for i, j in pairs]), ranges
 
 

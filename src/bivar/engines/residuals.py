@@ -11,7 +11,7 @@ from bivar.engines.threads import in_parallel, pieces
 from bivar.inputs.column import Column
 from bivar.inputs.pairs import Pairs
 
-_FEW_ROWS = 16  # So few cost less as integers.
+_FEW_ROWS = 64  # So few are worked exactly, and rounded once.
 _MOST_REDONE = 20_000  # More stay as they are: out by at most about 1e-23 of the values' range.
 _BLOCK_ROWS = 2**15
 

@@ -5,6 +5,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from contextvars import copy_context
 from functools import cache
 from typing import Any, TypeVar
 
@@ -53,7 +54,7 @@ def in_parallel(work: Callable[[Task], Outcome], tasks: Sequence[Task]) -> list[
                 except Exception as error:
                     failures[position] = error
 
-    started = [_pool().submit(drain) for _ in range(helpers)]
+    started = [_pool().submit(copy_context().run, drain) for _ in range(helpers)]
     try:
         drain()
     finally:

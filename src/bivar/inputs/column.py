@@ -102,7 +102,7 @@ class Column:
         """
         values, is_scaled = self.values[:], self.unit != 1
         start = origin / self.unit if is_scaled else origin
-        if values.dtype.kind == "O":
+        if values.dtype.kind == "O" or (is_scaled and _is_beyond_floats(self.unit, values)):
             top, bottom = start.numerator, start.denominator
             unit = self.unit / bottom
             scaled = ((value * bottom - top) * unit.numerator for value in values.tolist())
@@ -118,6 +118,11 @@ def split_integers(values: Array) -> tuple[Array, Array]:
     """64-bit integers as two float arrays that add up to them exactly."""
     low = values & values.dtype.type(0x7FF)
     return (values - low).astype(float), low.astype(float)
+
+
+def _is_beyond_floats(unit: Fraction, values: Array) -> bool:
+    """Whether whole numbers have a unit whose top or bottom would overflow as a float."""
+    return values.dtype.kind != "f" and max(unit.as_integer_ratio()) >= 2**1023
 
 
 def _take(whole: Sliceable, rows: slice | Array) -> Array:

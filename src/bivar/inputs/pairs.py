@@ -26,11 +26,7 @@ class Pairs:
 
     def __post_init__(self) -> None:
         for column in self.columns[1:]:
-            if len(column.values) != len(self.x.values):
-                raise BivarError(
-                    f"{quoted(self.x.name)} has {len(self.x):,} values but {quoted(column.name)} "
-                    f"has {len(column):,}. Give one of each for every pair."
-                )
+            self.require_length(column)
         if self.weights is not None and self.weights.clock:
             raise BivarError(f"The weights, {quoted(self.weights.name)}, are times. Give numbers.")
 
@@ -52,6 +48,14 @@ class Pairs:
         """How the table and its cells were read, where that was not obvious."""
         notes = self.notes + self.x.notes + self.y.notes
         return list(dict.fromkeys(notes if self.weights is None else notes + self.weights.notes))
+
+    def require_length(self, column: Column) -> None:
+        """Refuse a column that is not as long as x."""
+        if len(column.values) != len(self.x.values):
+            raise BivarError(
+                f"{quoted(self.x.name)} has {len(self.x):,} values but {quoted(column.name)} "
+                f"has {len(column):,}. Give one of each for every pair."
+            )
 
     def place(self, position: int) -> str:
         """A row as messages name it, such as "line 7"."""

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from bivar.core.records import Record
-from bivar.core.structs import struct
 from bivar.show import wording
 from bivar.show.blocks import Text, joined
 from bivar.show.numbers import Number
@@ -32,7 +31,7 @@ _TITLES_AND_VERDICTS = {
 }
 
 
-@struct
+@dataclass(frozen=True)
 class Evidence(Record):
     """One test. It counts against the line where `p_value` is below `level`."""
 

@@ -117,8 +117,7 @@ def _read_batch(table: Table, names: Sequence[str]) -> Batch:
     columns = [table.column(name).take(slice(None)) for name in names]
     rows = table.pairs(names[0], names[1])
     for column in columns:
-        if len(column) != len(rows):
-            replace(rows, y=column)  # Refuses it, by name.
+        rows.require_length(column)
     return Batch(columns, rows)
 
 

@@ -164,6 +164,7 @@ def compare_groups(
     whole = replace(
         part, sums=sum(summed.sums, Sums()), pairs=pairs, notes=given.notes, left_out=left_out,
         left_out_rows=[] if left_out is None else list(map(int, left_out.numbers)),
+        row_word="row" if pairs is None else pairs.row_word,
     )  # fmt: skip
     pooled = fit_source(whole, inference, errors=errors)
     groups = []

@@ -7,6 +7,7 @@ from bivar.api.models.fitted import Fit, fit_source
 from bivar.api.settings import make_inference, require_times
 from bivar.api.source import Source, read_source
 from bivar.core import sums as core
+from bivar.core.arithmetic import quotient
 from bivar.core.errors import BivarError
 from bivar.core.inference import LEVEL, Alternative
 from bivar.core.line import Divisor
@@ -17,7 +18,7 @@ from bivar.inputs.sources import Reading
 _X, _Y = Variable("x"), Variable("y")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Sums(core.Sums):
     """All that a line needs to know of some rows. Immutable, picklable, and merged by `+`.
 
@@ -25,6 +26,8 @@ class Sums(core.Sums):
     --------
     >>> (Sums.of([1, 2], [2, 5]) + Sums.of([3, 4, 5], [4, 9, 10])).fit().slope
     2.0
+    >>> Sums.of([1, 2], [2, 5])
+    Sums(n=2, weight=2.0, sum_x=3.0, sum_y=7.0, sum_xx=5.0, sum_xy=12.0, sum_yy=29.0)
     """
 
     x: Variable = _X
@@ -61,6 +64,10 @@ class Sums(core.Sums):
         if source.transformed:  # Years as plain numbers, whose unit the sums cannot carry.
             require_times(per, source.x, source.y)
         return cls(**vars(source.sums), x=source.x, y=source.y)
+
+    def __repr__(self) -> str:
+        totals = "".join(f", {name}={quotient(getattr(self, name))}" for name in core.TOTALS)
+        return f"Sums(n={self.n}{totals})"
 
     def __add__(self, other: core.Sums) -> "Sums":
         if not isinstance(other, Sums):
