@@ -71,7 +71,7 @@ def _transform_floats(column: Column, scale: Scale) -> Array:
 
     def transform(rows: slice) -> None:
         with np.errstate(all="ignore"):
-            places[rows] = rule.forward(values[rows])
+            rule.forward(values[rows], out=places[rows])
 
     in_parallel(transform, pieces(0, len(values), _PIECE_ROWS))
     if any(map(math.isinf, scale.fitted_ends)):

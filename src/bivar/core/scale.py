@@ -22,7 +22,7 @@ class Transform(NamedTuple):
 
     noun: str
     label: str
-    forward: Callable[[Array], Array]
+    forward: np.ufunc
     back: Callable[[Array], Array]
     change: Callable[[float, Array], Array]
     derivative: Callable[[Array], Array]
@@ -41,7 +41,7 @@ TRANSFORMS = {
         lambda a, d: np.log1p(d / a) / _LN_10, lambda v: 1 / (v * _LN_10), "above 0",
     ),
     "reciprocal": Transform(
-        "reciprocal", "1/{}", lambda v: 1 / v, lambda t: 1 / t,
+        "reciprocal", "1/{}", np.reciprocal, lambda t: 1 / t,
         lambda a, d: -d / a / (a + d), lambda v: -1 / v / v, "on one side of 0",
     ),
     "sqrt": Transform(

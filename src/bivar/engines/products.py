@@ -14,13 +14,14 @@ from bivar.core.arithmetic import Array, quotient
 from bivar.core.structs import struct
 from bivar.engines.compiler import repays
 from bivar.engines.many.layout import aligned
-from bivar.engines.threads import HAS_THREADS, in_parallel
+from bivar.engines.threads import HAS_THREADS, in_parallel, pieces
 from bivar.inputs.column import Column
 
 _BLOCK_ROWS = 2048  # Few enough to stay in the cache, and for `_split_halves` to be exact.
 _HALF_BITS = 21
 _SHUFFLE = np.argsort(np.arange(_BLOCK_ROWS) * 0.618033988749895 % 1)
 _SHARES = 8
+_SHARE_VALUES = 2**16  # Fewer would not repay waking a thread.
 _SHARED_CELLS = 2**22  # Each share has its own sums for every cell.
 _COMPILED_WORK = 5 * 10**8  # Rows × columns².
 _PRODUCT_SECONDS = 1e-11
@@ -97,8 +98,8 @@ def multiply_pairs(columns: Sequence[Column]) -> Products:
     """The blocks and their shares depend on the table's shape alone, and so does the result."""
     centred, rows = list(map(_Centred, columns)), len(columns[0])
     origins = [column.origin for column in centred]
-    blocks = [slice(at, min(at + _BLOCK_ROWS, rows)) for at in range(0, rows, _BLOCK_ROWS)]
-    shares = max(1, min(len(blocks), _SHARES, _SHARED_CELLS // len(columns) ** 2))
+    blocks, worth = pieces(0, rows, _BLOCK_ROWS), rows * len(columns) // _SHARE_VALUES
+    shares = max(1, min(len(blocks), worth, _SHARES, _SHARED_CELLS // len(columns) ** 2))
     if shares == 1:
         return Products(origins, *_sum_blocks(centred, False, blocks))
     work = rows * len(columns) ** 2

@@ -24,6 +24,7 @@ from bivar.engines.many.tails import ColumnInference
 from bivar.engines.matrix import Batch, Related, related
 from bivar.engines.summing import EXACT_ROWS, sum_pairs
 from bivar.engines.threads import in_parallel
+from bivar.inputs.column import Column
 from bivar.inputs.joining import joined
 from bivar.inputs.pairs import Pairs
 from bivar.inputs.table import Table
@@ -69,9 +70,11 @@ def describe_columns(table: Table, names: Sequence[str]) -> list[tuple[int, floa
 
 
 def _sum_columns(names: Sequence[str], table: Table) -> list[tuple[Sums, bool]]:
-    columns = map(table.column, names)
+    columns = list(map(table.column, names))
+    zeros = Column("zeros", np.zeros(len(columns[0]), np.float32))  # A y that costs nothing.
     return [
-        (sum_pairs(Pairs(one, one, from_file=table.from_file)), bool(one.clock)) for one in columns
+        (sum_pairs(Pairs(one, zeros, from_file=table.from_file)), bool(one.clock))
+        for one in columns
     ]
 
 
