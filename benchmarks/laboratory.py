@@ -41,7 +41,7 @@ def write_pairs(folder: str, n: int) -> Path:
 
 def race_mcr(path: Path) -> list[str]:
     x, y = np.loadtxt(path, delimiter=",", skiprows=1).T
-    times = race({"bivar": lambda: bivar.passing_bablok(x, y)}, 0.5)
+    times = race({"bivar": lambda: bivar.passing_bablok(x, y).intercept_interval}, 0.5)
     runs = [json.loads(subprocess.check_output(["Rscript", "-e", MCR, path])) for _ in range(2)]
     times["mcr"], slope = min(runs)
     assert abs(bivar.passing_bablok(x, y).slope - slope) < 1e-4

@@ -31,6 +31,7 @@ def app(
     with listen(host, port) as listener, suppress(KeyboardInterrupt):
         server, url = create_server(listener, host), find_address(listener)
         gc.freeze()  # Or half the time of reading a long file goes on collecting garbage.
+        gc.set_threshold(100_000)  # Unlike the other commands, this one lasts.
         print(f"bivar is at {url} (Ctrl+C stops it)", flush=True)
         if not is_loopback(host):
             print(

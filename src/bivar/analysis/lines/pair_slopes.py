@@ -83,14 +83,15 @@ class PairSlopes:
         """Whole numbers that order as y − slope · x does, exactly, for the points in order of x."""
         (x, x_unit), (y, y_unit) = self._whole
         top, bottom = (slope * x_unit / y_unit).as_integer_ratio()
-        size = (int(abs(y).max()) + 1) * bottom + (int(abs(x).max()) + 1) * abs(top)
+        x_size, y_size = (max(-int(one.min()), int(one.max())) + 1 for one in (x, y))
+        size = y_size * bottom + x_size * abs(top)
         kind = np.int64 if size < 2**62 else object
         return np.asarray(y.astype(kind) * bottom - x.astype(kind) * top)
 
     @cached_property
     def _whole(self) -> list[tuple[Array, Fraction]]:
         multiples = zip(map(whole_multiples, self._raw), self._units, strict=True)
-        return [(np.array(whole, object), step * unit) for (whole, step), unit in multiples]
+        return [(_pack(whole), step * unit) for (whole, step), unit in multiples]
 
     @cached_property
     def _is_coarse(self) -> bool:
@@ -264,3 +265,10 @@ def _two_sum(first: Array, second: Array) -> tuple[Array, Array]:
     total = first + second
     part = total - first
     return total, (first - (total - part)) + (second - part)
+
+
+def _pack(whole: list[int]) -> Array:
+    try:
+        return np.array(whole, np.int64)
+    except OverflowError:
+        return np.array(whole, object)

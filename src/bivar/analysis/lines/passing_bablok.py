@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
@@ -18,7 +19,8 @@ from bivar.analysis.ranks import concordance, rank_values
 from bivar.analysis.rows import Rows
 from bivar.core.arithmetic import Array, quotient
 from bivar.core.errors import BivarError
-from bivar.core.inference import Interval
+from bivar.core.inference import UNDEFINED, Interval
+from bivar.core.line import Line
 from bivar.core.notes import Note
 from bivar.inputs.column import Column
 
@@ -36,15 +38,24 @@ _CURVED = Note(
 )
 
 
-def estimate_passing_bablok(rows: Rows) -> Estimate:
-    """Fit the line, with the paper's intervals and its cusum test of linearity."""
+def start_passing_bablok(rows: Rows) -> Estimate:
+    """Find the coefficients and the slope's interval, and leave the rest until it is asked for."""
     pairs, n = rows.pairs, len(rows.pairs)
     slopes = PairSlopes(replace(pairs, x=restore_decimals(pairs.x), y=restore_decimals(pairs.y)))
     z, rising = rows.line.inference.critical_t(math.inf), slopes.score >= 0
-    score_sd = math.sqrt(n * (n - 1) * (2 * n + 5) / 18)
-    slope, ends = _find_shifted_median(slopes, z * score_sd, rising)
-    line = fit_median_line(slopes, slope, ends, z, rows.line.moments.mean_x)
-    low, high = rows.line.x_range
+    slope, ends = _find_shifted_median(slopes, z * _find_score_sd(n), rising)
+    interval = Interval(*map(quotient, ends)) if ends else UNDEFINED
+    finish = partial(_finish, slopes, slope, ends, rising, rows.line)
+    return Estimate(slope, find_intercept(slopes, slope), interval, finish=finish)
+
+
+def _finish(
+    slopes: PairSlopes, slope: Fraction, ends: list[Fraction], rising: bool, usual: Line
+) -> Estimate:
+    """The line with the paper's intervals, and its cusum test of linearity."""
+    n, z = len(slopes.x), usual.inference.critical_t(math.inf)
+    line = fit_median_line(slopes, slope, ends, z, usual.moments.mean_x)
+    low, high = usual.x_range
     if ends and low * high >= 0:
         # The paper's interval turns the line but never slides it, so it needs 0 outside the data.
         heights = sorted(quotient(find_intercept(slopes, end)) for end in ends)
@@ -56,12 +67,13 @@ def estimate_passing_bablok(rows: Rows) -> Estimate:
         slopes.residuals(-1 / slope) * (1 if slope > 0 else -1) if slope else slopes.x
     )
     fanning = _measure_fanning(along.codes, rank_values(residuals).codes, above, below)
-    band = replace(line.band, correlation=min(max(fanning / (score_sd * math.sqrt(n)), -1), 1))
+    correlation = fanning / (_find_score_sd(n) * math.sqrt(n))
+    band = replace(line.band, correlation=min(max(correlation, -1), 1))
     cusum, p_value = _test_linearity(along.codes, above, below)
     warnings = list(line.warnings)
     if not rising:
         warnings.append(_FALLING)
-    if p_value < rows.line.inference.alpha:
+    if p_value < usual.inference.alpha:
         warnings.append(_CURVED)
     statistics = {"cusum": cusum, "cusum_p_value": p_value}
     return replace(line, band=band, statistics=statistics, warnings=tuple(warnings))
@@ -85,6 +97,10 @@ def restore_decimals(column: Column) -> Column:
         if np.array_equal((whole / 10**places).astype(values.dtype), values):
             return replace(column, values=whole.astype(np.int64), unit=column.unit / 10**places)
     return column
+
+
+def _find_score_sd(n: int) -> float:
+    return math.sqrt(n * (n - 1) * (2 * n + 5) / 18)
 
 
 def _find_shifted_median(

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, Unpack
 from warnings import warn
 
@@ -267,13 +267,13 @@ def _try_small_square(data: Any, method: str) -> Any:
     if not (3 <= rows <= MOST_ROWS and 2 <= count <= MOST_COLUMNS and rows * count <= MOST_VALUES):
         return None
     if is_frame:
-        if any(str(kind).lower() not in _PLAIN_TYPES for kind in set(data.dtypes)):
+        if not all(map(_is_plain, set(data.dtypes))):
             return None
         labels, values = np.asarray(data.columns, object).tolist(), data.to_numpy()
     else:
         labels, values = range(1, count + 1), data
     names = list(map(str, labels))
-    if values.dtype.name not in _PLAIN_TYPES or len(set(names)) < count:
+    if not _is_plain(values.dtype) or len(set(names)) < count:
         return None
     square = compute_square(values) if method == "pearson" else compute_rank_square(values)
     if square is None:
@@ -286,6 +286,11 @@ def _try_small_square(data: Any, method: str) -> Any:
     import polars
 
     return polars.DataFrame(_name_square(names, square))
+
+
+@lru_cache(64)
+def _is_plain(kind: Any) -> bool:
+    return str(kind).lower() in _PLAIN_TYPES
 
 
 def _name_square(names: list[str], square: Array) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Unpack
 
-from bivar.analysis.lines.passing_bablok import estimate_passing_bablok
+from bivar.analysis.lines.passing_bablok import start_passing_bablok
 from bivar.api.models.lines.other_line import OtherLine, Statistic
 from bivar.api.settings import make_inference
 from bivar.api.source import read_source
@@ -71,4 +71,4 @@ def passing_bablok(
     """
     inference = make_inference(level, alpha=alpha)
     source = read_source(x, y, data, reading, per=per, leave_out=leave_out, names=names)
-    return PassingBablokLine._fit(source, inference, estimate_passing_bablok)
+    return PassingBablokLine._fit(source, inference, start_passing_bablok)
