@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from fractions import Fraction
 from functools import cache, partial, reduce
 from operator import add
-from threading import Lock
+from threading import Lock, local
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -101,13 +101,13 @@ def multiply_pairs(columns: Sequence[Column]) -> Products:
     blocks, worth = pieces(0, rows, _BLOCK_ROWS), rows * len(columns) // _SHARE_VALUES
     shares = max(1, min(len(blocks), worth, _SHARES, _SHARED_CELLS // len(columns) ** 2))
     if shares == 1:
-        return Products(origins, *_sum_blocks(centred, False, blocks))
+        return Products(origins, *_sum_blocks(centred, False, local(), blocks))
     work = rows * len(columns) ** 2
     large = work > _COMPILED_WORK and repays("gram", work * _PRODUCT_SECONDS)
     # BLAS's own threads spin while they wait, which on a busy machine costs ten times the work.
     with _BLAS_IN_USE, _blas().limit(limits=1) if HAS_THREADS else nullcontext():
         tasks = [blocks[share::shares] for share in range(shares)]
-        parts = in_parallel(partial(_sum_blocks, centred, large), tasks)
+        parts = in_parallel(partial(_sum_blocks, centred, large, local()), tasks)
     with np.errstate(all="ignore"):
         return Products(origins, *reduce(add, parts))
 
@@ -119,18 +119,21 @@ def _blas() -> Any:
     return ThreadpoolController().select(user_api="blas")
 
 
-def _sum_blocks(columns: Sequence[_Centred], large: bool, blocks: Sequence[slice]) -> Array:
-    """The five arrays of Products, over some blocks."""
+def _sum_blocks(
+    columns: Sequence[_Centred], large: bool, room: local, blocks: Sequence[slice]
+) -> Array:
+    """The five arrays of Products, over some blocks. A thread keeps its room for the next share."""
     count = len(columns)
     # Rounding errors mostly cancel. Those of a value that is added again and again pile up.
     carefully = any(column.repeats for column in columns)
     whole, by_column = np.zeros((5, count, count)), np.zeros((3, count, 1))
     products, traffic = whole[3:]
-    space = aligned(2 * count * _BLOCK_ROWS).reshape(2, -1)
+    if not hasattr(room, "space"):
+        room.space = aligned(2 * count * _BLOCK_ROWS).reshape(2, -1)
     with np.errstate(all="ignore"):
         for rows in blocks:
             size = rows.stop - rows.start
-            block, present = (one[: count * size].reshape(count, size) for one in space)
+            block, present = (one[: count * size].reshape(count, size) for one in room.space)
             gram = _gram_for(size, large)
             shuffled = gram is _blas_gram  # The kernel's runs are too short to need it.
             for column, line in zip(columns, present if shuffled else block, strict=True):
