@@ -134,6 +134,7 @@ def test_own_answers_are_marked_and_kept(visit, path):
     expect(answer(page, "r")).to_have_value("")
 
 
+@pytest.mark.usefixtures("server_only")
 def test_sheets_asked_for_before_an_edit_are_not_saved(visit):
     page, held, saved = visit("practice"), [], []
     page.on("download", lambda file: saved.append(file))
