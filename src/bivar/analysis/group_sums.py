@@ -83,14 +83,14 @@ def sum_groups(pairs: Pairs, grouping: "Grouping") -> SummedGroups:
     pairs, slots = pairs.take(slice(None)), _find_slots(grouping)
     slots = grouping.in_order(slots)
     rows = split_rows(pairs, grouping, slots)
-    read_points = partial(_read_points, pairs, grouping.places(slots)[grouping.codes()])
+    read_points = partial(_read_points, pairs, grouping, slots)
     variables = pairs.x.variable, pairs.y.variable
     keys, sums = _list_keys(grouping, slots), list(map(sum_pairs, rows))
     return SummedGroups(keys, sums, *variables, rows, read_points)
 
 
-def _read_points(pairs: Pairs, places: Array) -> tuple[Pairs, Array]:
-    return pairs.complete(), places[pairs.usable()]
+def _read_points(pairs: Pairs, grouping: "Grouping", slots: Array) -> tuple[Pairs, Array]:
+    return pairs.complete(), grouping.places(slots)[grouping.codes()][pairs.usable()]
 
 
 def sum_streamed_groups(table: Table, reader: "BatchReader") -> SummedGroups:

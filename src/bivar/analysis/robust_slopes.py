@@ -7,8 +7,6 @@ from fractions import Fraction
 
 import numpy as np
 
-from bivar.analysis.checks.serial import number_times
-from bivar.analysis.rows import Rows
 from bivar.core.arithmetic import Array, quotient
 from bivar.core.distributions import f_tail
 from bivar.core.inference import TWO_SIDED, UNDEFINED
@@ -18,9 +16,8 @@ from bivar.core.slopes import Slopes
 _TIMES_PER_DF = 20  # A Newey–West variance is as unsure as a usual one from far fewer rows.
 
 
-def retest_slopes(slopes: Slopes, groups: Sequence[Rows], pooled: Line) -> Slopes:
-    """Replace the classical errors and tests, given the groups that have a line."""
-    lines = [rows.line for rows in groups]
+def retest_slopes(slopes: Slopes, lines: Sequence[Line], pooled: Line) -> Slopes:
+    """Replace the classical errors and tests, given the lines of the groups that have one."""
     nan, covariances = math.nan, [one for line in lines if (one := line.error_covariance)]
     untested = replace(
         slopes, f=nan, p_value=nan, height_f=nan, height_p_value=nan,
@@ -35,7 +32,7 @@ def retest_slopes(slopes: Slopes, groups: Sequence[Rows], pooled: Line) -> Slope
     total = sum(line.moments.sxx for line in lines)
     common = sum(line.moments.sxy for line in lines) / total
     shares = np.array([quotient(line.moments.sxx, total) for line in lines])
-    dfs, parts = np.array(list(map(_count_df, groups))), shares**2 * variances
+    dfs, parts = np.array(list(map(_count_df, lines))), shares**2 * variances
     df = _round_df(1 / ((parts / parts.sum()) ** 2 / dfs).sum())
     se = (scaled_se := math.sqrt(parts.sum())) * quotient(tilt)
     tested = replace(
@@ -71,12 +68,11 @@ def _find_unit(variance: Fraction) -> Fraction:
     )
 
 
-def _count_df(rows: Rows) -> float:
+def _count_df(line: Line) -> float:
     """Count the degrees of freedom of a group's robust variances."""
-    if rows.line.errors == "hc3":
-        return float(rows.line.df)
-    times = number_times(rows)
-    return (rows.line.df if times is None else int(times.max()) - 1) / _TIMES_PER_DF
+    if line.errors == "hc3":
+        return float(line.df)
+    return float(line.df if line.times is None else line.times - 2) / _TIMES_PER_DF
 
 
 def _round_df(df: float) -> int:

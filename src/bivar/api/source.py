@@ -252,7 +252,9 @@ def _prepare(
 
 
 def _copy_few(pairs: Pairs) -> list[bytes] | None:
-    return pairs.copy_bytes() if len(pairs) <= EXACT_ROWS else None
+    if pairs.from_file or len(pairs) > EXACT_ROWS:  # A file's rows are ours, and cannot change.
+        return None
+    return pairs.copy_bytes()
 
 
 def _are_years(scale: Scale) -> bool:

@@ -1,6 +1,6 @@
 """From Sums to Moments: the one place for subtractions that can cancel."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from fractions import Fraction
 
 from bivar.core.arithmetic import Value
@@ -51,7 +51,7 @@ class Moments:
         )
 
 
-def centre_totals(totals: Sequence[int]) -> tuple[int, int, int]:
+def centre_totals(totals: Iterable[Value]) -> tuple[Value, Value, Value]:
     """Return Sxx, Sxy and Syy times the total weight, from the six totals as whole numbers."""
     w, x, y, xx, xy, yy = totals
     return w * xx - x * x, w * xy - x * y, w * yy - y * y

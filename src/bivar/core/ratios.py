@@ -26,18 +26,13 @@ class Ratios(Sequence[Fraction]):
         """Put numbers over their least common denominator."""
         if type(values) is Ratios:
             return values
-        ratios = [value.as_integer_ratio() for value in values]
-        common = math.lcm(*[bottom for _, bottom in ratios])
-        return Ratios([top * (common // bottom) for top, bottom in ratios], common)
+        return _put_over_one([value.as_integer_ratio() for value in values])
 
     @staticmethod
     def of_quotients(*quotients: tuple[Exact, Exact]) -> "Ratios":
         """Return the first of each pair over the second, which is above 0."""
-        tops = [a.numerator * b.denominator for a, b in quotients]
-        bottoms = [a.denominator * b.numerator for a, b in quotients]
-        common = math.lcm(*bottoms)
-        return Ratios(
-            [top * (common // one) for top, one in zip(tops, bottoms, strict=True)], common
+        return _put_over_one(
+            [(a.numerator * b.denominator, a.denominator * b.numerator) for a, b in quotients]
         )
 
     @staticmethod
@@ -85,3 +80,8 @@ class Ratios(Sequence[Fraction]):
 
     def __repr__(self) -> str:
         return f"Ratios({self.tops}, {self.bottom})"
+
+
+def _put_over_one(ratios: Sequence[tuple[int, int]]) -> Ratios:
+    common = math.lcm(*[bottom for _, bottom in ratios])
+    return Ratios([top * (common // bottom) for top, bottom in ratios], common)

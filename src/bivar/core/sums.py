@@ -48,7 +48,7 @@ class Sums:
 
     def __add__(self, other: "Sums") -> "Sums":
         bottom = math.lcm(self.totals.bottom, other.totals.bottom)
-        tops = list(map(add, self.totals.over(bottom), other.totals.over(bottom)))
+        tops = map(add, self.totals.over(bottom), other.totals.over(bottom))
         return Sums(
             self.n + other.n,
             Ratios(tops, bottom),
@@ -104,7 +104,7 @@ class Sums:
         return Sums(self.n, totals, x_range, y_range, self.dropped, self.rounded, self.weighted)
 
 
-def make_totals(wholes: Sequence[int], x: int, y: int, w: int = 0) -> Ratios:
+def make_totals(wholes: Sequence[int], x: int, y: int, w: int) -> Ratios:
     """Return the six totals of whole numbers that count x, y and w in these powers of two."""
     return Ratios.of_binary(wholes, (w, w + x, w + y, w + x + x, w + x + y, w + y + y))
 

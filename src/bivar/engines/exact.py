@@ -46,9 +46,7 @@ def _by_integers(x: Array, y: Array, weights: list[Array], dropped: int) -> Sums
         ws, weighted_xs, weighted_ys,
         map(mul, weighted_xs, xs), map(mul, weighted_xs, ys), map(mul, weighted_ys, ys),
     )  # fmt: skip
-    sums = Sums(
-        len(xs), Ratios(list(map(sum, totals))), (min(xs), max(xs)), (min(ys), max(ys)), dropped
-    )
+    sums = Sums(len(xs), Ratios(map(sum, totals)), (min(xs), max(xs)), (min(ys), max(ys)), dropped)
     return sums.scaled(x_unit, y_unit, weight_unit)
 
 
@@ -60,7 +58,7 @@ def whole_multiples(values: Array) -> tuple[list[int], Fraction]:
     lowest = int(exponents.min())
     mantissas = np.ldexp(fractions, 53).astype(np.int64).tolist()
     shifted = map(int.__lshift__, mantissas, (exponents - lowest).tolist())
-    return list(shifted), Fraction(1 << max(lowest - 53, 0), 1 << max(53 - lowest, 0))
+    return list(shifted), Fraction(2) ** (lowest - 53)
 
 
 def _by_limbs(x: Array, y: Array, dropped: int = 0) -> Sums | None:

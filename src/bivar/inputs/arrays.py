@@ -13,7 +13,7 @@ import numpy as np
 from bivar.core.arithmetic import Array
 from bivar.core.errors import BivarError, quoted
 from bivar.core.variables import Clock
-from bivar.inputs.column import Column
+from bivar.inputs.column import Column, pack_integers
 from bivar.inputs.exact_numbers import UnusableValueError, exact_value, same_scale, time_ticks
 
 FRAME_LIBRARIES = ("pandas", "polars", "pyarrow", "narwhals")
@@ -111,7 +111,6 @@ def convert_rationals(numbers: list[Fraction | None], name: str) -> Column:
             common = _FINEST_UNIT
             break
     whole = [number.numerator * common // number.denominator if number else 0 for number in numbers]
-    fits = max(map(abs, whole), default=0) < 2**63
     missing = np.array([number is None for number in numbers], bool)
-    values = np.array(whole, np.int64 if fits else object)
+    values = pack_integers(whole)
     return Column(name, values, missing if missing.any() else None, Fraction(1, common))

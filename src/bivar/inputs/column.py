@@ -76,7 +76,8 @@ class Column:
 
     def copy(self) -> "Column":
         """The same values, safe from any change to the caller's."""
-        return self.take(np.arange(len(self)))
+        missing = None if self.missing is None else self.missing[:].copy()
+        return replace(self, values=self.values[:].copy(), missing=missing)
 
     def exact(self) -> list[Fraction]:
         """The numbers as rationals. None may be missing."""
@@ -112,6 +113,11 @@ class Column:
             if is_scaled:
                 result = result * float(self.unit.numerator) / float(self.unit.denominator)
         return result if self.missing is None else np.where(self.missing[:], np.nan, result)
+
+
+def pack_integers(whole: list[int]) -> Array:
+    """Python's integers as a column's values: in 64 bits, if all fit."""
+    return np.array(whole, np.int64 if max(map(abs, whole), default=0) < 2**63 else object)
 
 
 def split_integers(values: Array) -> tuple[Array, Array]:

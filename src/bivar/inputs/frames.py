@@ -105,7 +105,7 @@ def convert_native(values: Any, name: str) -> Column:
         return table.column(table.names[0])
     own_name = getattr(values, "name", None)
     name = name if own_name is None or own_name == "" else str(own_name)
-    if isinstance(getattr(values, "dtype", None), np.dtype):  # pandas over a plain array.
+    if _is_over_array(values):
         return convert_array(values.to_numpy(), name)
     return convert_series(wrap_series(values), name)
 
@@ -134,8 +134,8 @@ def wrap_series(values: Any) -> nw.Series[Any]:
 
 def convert_series(series: nw.Series[Any], name: str) -> Column:
     """A Column of a Narwhals Series. Nulls are missing."""
-    if (array := _find_array(series)) is not None:
-        return convert_array(array, name)
+    if _is_over_array(native := series.to_native()):
+        return convert_array(native.to_numpy(), name)
     kind = series.dtype
     if kind.is_float():
         # Filling the nulls first is several times as fast as leaving them to the conversion.
@@ -160,17 +160,16 @@ def convert_series(series: nw.Series[Any], name: str) -> Column:
         return convert_array(series.to_numpy(), name)
     if (categories := _list_ordered_categories(series)) is not None:
         return _convert_categories(series, categories, name)
-    if hasattr(native := series.to_native(), "dt") and hasattr(native.dt, "to_timestamp"):
+    if hasattr(native, "dt") and hasattr(native.dt, "to_timestamp"):
         starts = native.dt.to_timestamp().to_numpy()  # Of pandas' periods.
         days = starts.astype("M8[D]")
         return convert_array(days if np.array_equal(days, starts, equal_nan=True) else starts, name)
     return convert_list(series.to_list(), name)
 
 
-def _find_array(series: nw.Series[Any]) -> Array | None:
-    """The values of a pandas Series that lies over a plain array."""
-    native = series.to_native()
-    return native.to_numpy() if isinstance(getattr(native, "dtype", None), np.dtype) else None
+def _is_over_array(native: Any) -> bool:
+    """Whether it is a pandas object that lies over a plain array."""
+    return isinstance(getattr(native, "dtype", None), np.dtype)
 
 
 def _is_numeric(series: nw.Series[Any]) -> bool:

@@ -38,7 +38,7 @@ def correlate_columns(
 ) -> tuple[Cells, list[Note]]:
     """Return the cells in the order of the names, and what the reader decided."""
     places = np.arange(len(names))
-    first, second = np.nonzero(places[:, None] < places)
+    first, second = np.nonzero(places[:, None] < places)  # `triu_indices`, but quicker.
     if table.large and method == "pearson":
         found = related(
             lambda work: table.gather(partial(_run_on_batch, names, work), names), first, second

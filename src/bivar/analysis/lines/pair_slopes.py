@@ -19,7 +19,7 @@ from bivar.analysis.ranks import concordance, rank_values
 from bivar.core.arithmetic import Array, quotient, take_head
 from bivar.engines.exact import whole_multiples
 from bivar.engines.threads import in_parallel
-from bivar.inputs.column import Column
+from bivar.inputs.column import Column, pack_integers
 from bivar.inputs.pairs import Pairs
 
 _ROUNDING = 2.0**-50  # More than a slope worked in floats can be out by.
@@ -91,7 +91,7 @@ class PairSlopes:
     @cached_property
     def _whole(self) -> list[tuple[Array, Fraction]]:
         multiples = zip(map(whole_multiples, self._raw), self._units, strict=True)
-        return [(_pack(whole), step * unit) for (whole, step), unit in multiples]
+        return [(pack_integers(whole), step * unit) for (whole, step), unit in multiples]
 
     @cached_property
     def _is_coarse(self) -> bool:
@@ -265,10 +265,3 @@ def _two_sum(first: Array, second: Array) -> tuple[Array, Array]:
     total = first + second
     part = total - first
     return total, (first - (total - part)) + (second - part)
-
-
-def _pack(whole: list[int]) -> Array:
-    try:
-        return np.array(whole, np.int64)
-    except OverflowError:
-        return np.array(whole, object)

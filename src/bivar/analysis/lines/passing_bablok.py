@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from bivar.analysis.lines.estimate import Estimate
+from bivar.analysis.lines.mann_kendall import score_variance
 from bivar.analysis.lines.median_line import (
     find_intercept,
     find_middle_ranks,
@@ -100,7 +101,8 @@ def restore_decimals(column: Column) -> Column:
 
 
 def _find_score_sd(n: int) -> float:
-    return math.sqrt(n * (n - 1) * (2 * n + 5) / 18)
+    untied = np.array([])  # As in the paper, ties are not allowed for.
+    return math.sqrt(score_variance(n, untied, untied))
 
 
 def _find_shifted_median(

@@ -254,12 +254,8 @@ def _hold(pairs: Pairs, sums: Sums | None) -> Callable[[], Pairs]:
     """The caller may change the arrays later. Sums would show it; without them, keep a copy."""
     if sums is not None:
         return Source(sums, pairs.x.variable, pairs.y.variable, pairs).read_pairs
-    x, y = pairs.x.values[:].copy(), pairs.y.values[:].copy()
-    return lambda: replace(
-        pairs,
-        x=replace(pairs.x, values=x, missing=None),
-        y=replace(pairs.y, values=y, missing=None),
-    )
+    copied = replace(pairs, x=pairs.x.copy(), y=pairs.y.copy())
+    return lambda: copied
 
 
 def _read_variables(

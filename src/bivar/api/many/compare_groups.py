@@ -177,8 +177,8 @@ def compare_groups(
     n, sxx, sxy, residual_ss = ([getattr(one, name) for one in moments] for name in fields)
     slopes = compare_slopes(n, sxx, sxy, residual_ss, pooled._line)
     if errors != "classical":
-        fitted = [one.line._read_rows(whole=True) for one in groups if one.line]
-        slopes = retest_slopes(slopes, fitted, pooled._line)
+        lines = [one.line._line for one in groups if one.line]
+        slopes = retest_slopes(slopes, lines, pooled._line)
     return GroupComparison(
         **vars(slopes), by=tuple(keys), groups=groups, pooled=pooled, _drawn=summed.read_points
     )

@@ -141,10 +141,8 @@ def _rebuild(kind: str, state: dict[str, Any]) -> Any:
     )  # fmt: skip
     inference = Inference(state["level"], state["alternative"], state["null_slope"])
     line = source.fit_line(inference, state["through_origin"], state["divisor"])
-    errors: dict[str, Any] = {
-        name: state.get(name) for name in ("errors", "error_covariance", "times")
-    }
-    line = replace(line, **errors)
+    errors, covariance = state["errors"], state["error_covariance"]
+    line = replace(line, errors=errors, error_covariance=covariance, times=state.get("times"))
     return result._restore(source, line, state["own"])
 
 

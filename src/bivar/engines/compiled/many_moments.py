@@ -116,7 +116,7 @@ def store_moments(into: Any, n: Any, seen: Any, sums: Any, anchor: Any, job: Any
 def store_within(
     into: Any, n: Any, seen: Any, sums: Any, anchor: Any, reach: Pair, job: Any
 ) -> None:
-    """Do the same, given their reach. One that serves many fits saves a fifth of the work."""
+    """Do the same, given their reach. One that serves many fits is worked out only once."""
     (block, at, width), (w, u, v, uu, uv, vv), zero = into, sums, spread(0.0)
     x_unit, y_unit, weight_unit = spread(job.x_unit), spread(job.y_unit), spread(job.weight_unit)
     xx, xy, yy = _cross(w, uu, u, u), _cross(w, uv, u, v), _cross(w, vv, v, v)

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from bivar.core.arithmetic import Array, quotient
+from bivar.core.arithmetic import Array, quotient, split_ratio
 from bivar.engines.many.results import Settings
 from bivar.inputs.column import Column, split_integers
 from bivar.inputs.pairs import Pairs
@@ -74,9 +74,7 @@ class KernelSettings(NamedTuple):
         null = settings.inference.null_slope
         null_high = null_low = 0.0
         if null:
-            null = null * units[0] / units[1]
-            null_high = float(null)
-            null_low = float(null - Fraction(null_high))
+            null_high, null_low = split_ratio(*(null * units[0] / units[1]).as_integer_ratio())
         x_unit, y_unit, weight_unit = map(float, units)
         return cls(
             x_unit,

@@ -7,6 +7,7 @@ from operator import mul
 import numpy as np
 
 from bivar.core.arithmetic import Array, Exact, quotient
+from bivar.core.moments import centre_totals
 from bivar.core.ratios import Ratios
 from bivar.core.structs import struct
 from bivar.core.sums import Sums
@@ -80,7 +81,7 @@ class Totals:
             results.fill(rows[part], block)
             for fit in start + alone:
                 _, n, *totals = self.values[:, fit]
-                exact = Ratios(list(map(mul, scales.tops, totals)), scales.bottom)
+                exact = Ratios(map(mul, scales.tops, totals), scales.bottom)
                 results.fill_one(rows[fit], Sums(n, exact))
 
     def _in(self, units: Units) -> Array:
@@ -132,8 +133,8 @@ def _put_moments(
     block: Array, fits: Array, values: Array, units: Units, settings: Settings
 ) -> Array:
     """Store these fits' moments, each rounded once. Returns those too extreme for floats."""
-    w, x, y, xx, xy, yy = values[2:, fits]
-    centred = w * xx - x * x
+    w, x, y, xx, xy, yy = totals = values[2:, fits]
+    centred = centre_totals(totals)
     extreme = np.zeros(len(fits), bool)
 
     def put(row: int, top: Array, bottom: Array | int, scale: Exact, power: float = 1) -> None:
@@ -157,11 +158,11 @@ def _put_moments(
     put(layout.WEIGHT, w, 1, units[2], 0.25)
     put(layout.MEAN_X, x, w, units[0], 0.5)
     put(layout.MEAN_Y, y, w, units[1], 0.5)
-    put_line(layout.CENTRED, centred, w * xy - x * y, w * yy - y * y, w)
+    put_line(layout.CENTRED, *centred, w)
     if settings.through_origin:
         put_line(layout.UNCENTRED, xx, xy, yy, 1)
     else:
-        put(layout.INTERCEPT, xx * y - x * xy, centred, units[1])
+        put(layout.INTERCEPT, xx * y - x * xy, centred[0], units[1])
     return np.asarray(fits[extreme])
 
 

@@ -12,19 +12,19 @@ const KIND = "kind:"; // Starts the name of each kind's checkbox.
 export function wireSheets(store) {
   const form = one("#sheets");
   const made = one("[data-panel=made]", form);
-  let edits = 0; // Sheets that were asked for before an edit are not those that the form shows.
 
   const make = latest(form, async () => {
-    const asked = edits;
+    const { sheets, roster, data } = store.state;
     const fields = Object.entries(valuesOf(form));
     const kind = fields.flatMap(([name, on]) => (name.startsWith(KIND) && on ? name : []));
     const view = await post("practice/sheets", {
       ...Object.fromEntries(fields.filter(([name]) => !name.startsWith(KIND))),
       kind: kind.map((name) => name.slice(KIND.length)),
-      roster: store.state.roster,
-      data: store.state.data,
+      roster,
+      data,
     });
-    if (edits !== asked) return;
+    const now = store.state;
+    if (sheets !== now.sheets || roster !== now.roster || data !== now.data) return;
     made.hidden = false;
     await show(form, view);
     bringIntoView(made);
@@ -32,7 +32,6 @@ export function wireSheets(store) {
   });
 
   wireForm(store, form, () => {
-    edits += 1;
     made.hidden = true;
     showRefusal(form, null);
   });
